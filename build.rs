@@ -1,0 +1,5 @@
+// `include_dir!` does not tell Cargo which files it read.
+fn main() {
+    println!("cargo::rerun-if-changed=kernels");
+    println!("cargo::rerun-if-changed=shaders");
+}

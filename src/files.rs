@@ -1,0 +1,49 @@
+//! Files that are whole or absent, never half written.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+
+/// Replaces `path` in one move with what `write` gives. Links are followed and permissions kept.
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> std::io::Result<()>,
+) -> Result<()> {
+    let attempt = || {
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder = std::path::absolute(&target)?.parent().map(Path::to_owned).unwrap_or_default();
+        // `File::create` gives the usual permissions, where a temporary file would be private.
+        let draft =
+            tempfile::Builder::new().prefix(".undine-").make_in(folder, |path| File::create_new(path))?;
+        if let Ok(existing) = target.metadata() {
+            if existing.permissions().readonly() {
+                return Err(std::io::ErrorKind::PermissionDenied.into());
+            }
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        let mut writer = BufWriter::new(draft.as_file());
+        write(&mut writer)?;
+        writer.into_inner()?;
+        draft.persist(&target)?;
+        std::io::Result::Ok(())
+    };
+    attempt().map_err(|reason| Error::cannot_write(path, reason))
+}
+
+/// As [`write_atomically`], and on the disk before it replaces the old file: for the user's own work.
+pub fn write_text(path: &Path, text: &str) -> Result<()> {
+    write_atomically(path, |file| {
+        file.write_all(text.as_bytes())?;
+        file.flush()?;
+        file.get_ref().sync_all()
+    })
+}
+
+/// A file in the user's cache folder, which this creates. `None` where there is no such folder.
+pub fn cache_file(name: &str) -> Option<PathBuf> {
+    let folder = directories::ProjectDirs::from("", "", "undine")?.cache_dir().to_owned();
+    std::fs::create_dir_all(&folder).ok()?;
+    Some(folder.join(name))
+}

@@ -1,0 +1,7 @@
+//! Shapes in space.
+
+mod bounds;
+mod shape;
+
+pub use bounds::Bounds;
+pub use shape::Shape;

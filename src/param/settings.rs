@@ -1,0 +1,84 @@
+//! Every parameter: help, type, default, label, unit, range, when it takes effect, and slider.
+
+use glam::{DVec3, dvec3};
+
+use super::Effect::{Files, Live, Restart};
+use super::Kind::{Axes, CountOrAuto, Flag, Number, NumberOrAuto, Vector, Word};
+use super::Slider::{self, Linear, Logarithmic};
+use super::declare::{settings, words};
+use super::{COORDINATE, Param, Range, Stored, Value};
+
+/// Indices are 32 bits wide, and the cell table has more entries than there are particles.
+pub const MAX_PARTICLES: u64 = 1_000_000_000;
+
+const LENGTH: Range = Range::new(1e-6, 1e4);
+const SHARE: Range = Range::new(0.0, 1.0);
+
+words! { Method { Wcsph = "wcsph" } }
+words! { Style { Particles = "particles" } }
+words! {
+    /// A quantity that colours the particles.
+    Field { Speed = "speed", Pressure = "pressure", Density = "density" }
+}
+
+settings! {
+    /// The tank and gravity.
+    domain: Domain {
+        /// The tank's lowest corner.
+        min: DVec3 = DVec3::ZERO, "Tank min", "m", Vector(COORDINATE), Restart, Slider::None;
+        /// The tank's highest corner.
+        max: DVec3 = dvec3(1.6, 1.0, 0.6), "Tank max", "m", Vector(COORDINATE), Restart, Slider::None;
+        /// The acceleration of gravity; y is up.
+        gravity: DVec3 = dvec3(0.0, -9.81, 0.0), "Gravity", "m/s²", Vector(Range::new(-1e4, 1e4)), Live, Linear(-30.0, 30.0);
+        /// How the walls hold the liquid, from 0 (free slip) to 1 (no slip).
+        friction: f64 = 0.0, "Wall friction", "", Number(SHARE), Live, Linear(0.0, 1.0);
+        /// The share of its speed toward a wall that a particle loses on impact.
+        speed_loss: f64 = 1.0, "Speed loss", "", Number(SHARE), Live, Linear(0.0, 1.0);
+        /// Axes with no walls: liquid that leaves at one face comes back at the other.
+        periodic: [bool; 3] = [false; 3], "Periodic", "", Axes, Restart, Slider::None;
+    }
+
+    /// The liquid. Give one of spacing, particles and m.
+    fluid: Fluid {
+        /// The distance between particles at rest.
+        spacing: Option<f64> = None, "Spacing", "m", NumberOrAuto(LENGTH), Restart, Slider::None;
+        /// About how many particles to use. "auto" is 50,000, but the window picks a count that suits the device.
+        particles: Option<f64> = None, "Particles", "", CountOrAuto(Range::new(1.0, MAX_PARTICLES as f64)), Restart, Logarithmic(2e3, 4e6);
+        /// The mass of one particle.
+        m: Option<f64> = None, "Particle mass", "kg", NumberOrAuto(Range::new(1e-16, 1e16)), Restart, Slider::None;
+        /// The support radius: how far a particle feels the others. "auto" is 2.3 spacings; it is kept between 2 and 4.
+        h: Option<f64> = None, "Support h", "m", NumberOrAuto(Range::new(1e-6, 1e5)), Live, Slider::None;
+        /// The density at rest. Particles keep their mass, so halving it in a run doubles the liquid's volume.
+        ro0: f64 = 1000.0, "Density ro0", "kg/m³", Number(Range::new(0.01, 1e5)), Live, Logarithmic(100.0, 5000.0);
+        /// The stiffness in p = k (ρ − ro0): the speed of sound, squared. "auto" keeps solver.compression.
+        k: Option<f64> = None, "Stiffness k", "m²/s²", NumberOrAuto(Range::new(1e-6, 1e9)), Live, Slider::None;
+        /// The dynamic viscosity: 0.001 for water, 0.08 for olive oil, 10 for honey.
+        viscosity: f64 = 0.001, "Viscosity", "Pa·s", Number(Range::new(0.0, 1e6)), Live, Logarithmic(0.0001, 100.0);
+    }
+
+    /// The solver.
+    solver: Solver {
+        /// Weakly compressible SPH.
+        method: Method = Method::Wcsph, "Method", "", Word(Method::WORDS), Restart, Slider::None;
+        /// The most that the liquid may be squeezed on average; less takes shorter steps. A given k overrides it.
+        compression: f64 = 0.01, "Compression", "", Number(Range::new(1e-5, 0.2)), Live, Logarithmic(0.001, 0.1);
+    }
+
+    /// The picture. Nothing here changes the result.
+    view: View {
+        /// Particles as lit spheres.
+        style: Style = Style::Particles, "Style", "", Word(Style::WORDS), Live, Slider::None;
+        /// What colours the particles.
+        color_by: Field = Field::Speed, "Colour by", "", Word(Field::WORDS), Live, Slider::None;
+        /// Simulated seconds per second in the window, if the device keeps up.
+        time_scale: f64 = 1.0, "Time scale", "×", Number(Range::new(1e-6, 1e6)), Live, Logarithmic(0.01, 10.0);
+    }
+
+    /// The files that `undine run --out` writes.
+    output: Output {
+        /// Frames per simulated second.
+        fps: f64 = 30.0, "Frame rate", "1/s", Number(Range::new(1e-6, 1e6)), Files, Slider::None;
+        /// Whether to write the particles, as one VTK file a frame.
+        particles: bool = true, "Particle frames", "", Flag, Files, Slider::None;
+    }
+}

@@ -1,0 +1,74 @@
+//! A parameter's value, whatever its type.
+
+use std::fmt;
+
+use glam::DVec3;
+
+use crate::text;
+
+pub const AXES: [&str; 3] = ["x", "y", "z"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Auto,
+    Number(f64),
+    Vector(DVec3),
+    Word(&'static str),
+    Axes([bool; 3]),
+    Flag(bool),
+}
+
+/// As TOML that reads back to the same bits.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Auto => write!(f, "\"auto\""),
+            Self::Number(number) => write!(f, "{}", text::exact(number)),
+            Self::Vector(vector) => write!(f, "[{}]", vector.to_array().map(text::exact).join(", ")),
+            Self::Word(word) => write!(f, "\"{word}\""),
+            Self::Axes(chosen) => {
+                let axes: Vec<_> = (0..3).filter(|&axis| chosen[axis]).map(|axis| AXES[axis]).collect();
+                write!(f, "{axes:?}")
+            }
+            Self::Flag(flag) => write!(f, "{flag}"),
+        }
+    }
+}
+
+/// A field of `Settings`. A value of another type leaves it as it is.
+pub(crate) trait Stored {
+    fn to_value(&self) -> Value;
+    fn assign(&mut self, value: Value);
+}
+
+macro_rules! stored {
+    ($($type:ty => $Variant:ident),+) => {$(
+        impl Stored for $type {
+            fn to_value(&self) -> Value {
+                Value::$Variant(*self)
+            }
+
+            fn assign(&mut self, value: Value) {
+                if let Value::$Variant(value) = value {
+                    *self = value;
+                }
+            }
+        }
+    )+};
+}
+
+stored!(f64 => Number, DVec3 => Vector, [bool; 3] => Axes, bool => Flag);
+
+impl Stored for Option<f64> {
+    fn to_value(&self) -> Value {
+        self.map_or(Value::Auto, Value::Number)
+    }
+
+    fn assign(&mut self, value: Value) {
+        match value {
+            Value::Auto => *self = None,
+            Value::Number(number) => *self = Some(number),
+            _ => {}
+        }
+    }
+}

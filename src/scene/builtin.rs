@@ -1,0 +1,33 @@
+//! The scenes under `assets/scenes/`, built into the binary.
+
+use crate::error::{Error, Result};
+use crate::text;
+
+#[derive(Debug, PartialEq)]
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! built_in {
+    ($($name:literal),+) => {
+        &[$(BuiltIn { name: $name, text: include_str!(concat!("../../assets/scenes/", $name, ".toml")) }),+]
+    };
+}
+
+/// The first is the default.
+pub static BUILT_IN: &[BuiltIn] = built_in!("dam-break", "double-dam", "drop", "still", "classic");
+
+impl BuiltIn {
+    pub fn named(name: &str) -> Result<&'static Self> {
+        BUILT_IN.iter().find(|scene| scene.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<_> = BUILT_IN.iter().map(|scene| scene.name).collect();
+            Error::input(format!("there is no built-in scene `{name}`")).help(text::suggestion(name, &names))
+        })
+    }
+
+    /// The comment on the file's first line.
+    pub fn about(&self) -> &'static str {
+        self.text.lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
+    }
+}
