@@ -1,0 +1,87 @@
+// Where a point lies in the cell table, and which particles may be near it.
+//
+// Space is cut into rows along x, at least h square, and each row into cells a fraction of h long.
+// A row's cells follow each other in the table, so the particles near a point are nine runs of
+// memory. Rows are hashed into a table sized by the particle count: empty space costs nothing.
+#include "lib/base.cl"
+
+#define ROWS 9
+
+typedef struct {
+    uint column;
+    int y, z;
+    float3 inside;  // From 0 to 1 across the cell.
+} Home;
+
+// Particles first ≤ j < end.
+typedef struct {
+    uint first, end;
+} Run;
+
+// The cells of one row within reach of a point. `first` and `last` may pass the row's ends.
+typedef struct {
+    uint row_start;
+    int first, last;
+} Reach;
+
+INLINE int wrap_row(int row, int rows, bool periodic) {
+    return !periodic ? row : row < 0 ? row + rows : row >= rows ? row - rows : row;
+}
+
+INLINE int round_down(float value) {
+    int truncated = (int)value;
+    return truncated - (value < (float)truncated);
+}
+
+INLINE Home home_of(float3 point, const Grid *grid) {
+    float3 scaled = point * xyz(grid->cells_per_metre);
+    int3 cell = (int3)(round_down(scaled.x), round_down(scaled.y), round_down(scaled.z));
+    return (Home){(uint)(cell.x + grid->column_offset) % grid->columns,
+                  wrap_row(cell.y, grid->rows_y, PERIODIC_Y),
+                  wrap_row(cell.z, grid->rows_z, PERIODIC_Z),
+                  scaled - (float3)(cell.x, cell.y, cell.z)};
+}
+
+// The strides are fractions of the table, in 32-bit fixed point, so the sum wraps around it.
+INLINE uint row_start(int y, int z, const Grid *grid) {
+    uint fraction = (uint)y * grid->stride_y + (uint)z * grid->stride_z;
+    return (uint)(((ulong)fraction * grid->row_starts) >> 32);
+}
+
+INLINE uint cell_of(float3 point, const Grid *grid) {
+    Home home = home_of(point, grid);
+    return row_start(home.y, home.z, grid) + home.column;
+}
+
+INLINE float gap_to_row(int step, float inside) {
+    return step < 0 ? inside : step > 0 ? 1.0f - inside : 0.0f;
+}
+
+// Rows go from the particle's own to the corners, so that a full map leaves out the shortest.
+INLINE Reach reach_in_row(Home home, int row, const Grid *grid) {
+    int dy = (int)((0x28161u >> 2 * row) & 3) - 1;  // 0 −1 1 0 0 −1 −1 1 1
+    int dz = (int)((0x22215u >> 2 * row) & 3) - 1;  // 0 0 0 −1 1 −1 1 −1 1
+    float gap_y = gap_to_row(dy, home.inside.y) * grid->cell_over_h.y;
+    float gap_z = gap_to_row(dz, home.inside.z) * grid->cell_over_h.z;
+    float left = 1.0f - gap_y * gap_y - gap_z * gap_z;
+    float half_chord = native_sqrt(at_least(left, 0.0f)) * grid->cells_per_h;
+    // Adding CELLS_PER_H keeps the number positive, so that the cast rounds down.
+    int first = (int)(home.inside.x - half_chord + CELLS_PER_H) - CELLS_PER_H;
+    int last = left > 0.0f ? (int)(home.inside.x + half_chord) : first - 1;
+    return (Reach){row_start(wrap_row(home.y + dy, grid->rows_y, PERIODIC_Y),
+                             wrap_row(home.z + dz, grid->rows_z, PERIODIC_Z), grid),
+                   (int)home.column + first, (int)home.column + last};
+}
+
+// A reach that passes an end of its row goes on at the other end, as a second run.
+INLINE int runs_in(Reach reach, const Grid *grid) {
+    return reach.last < reach.first ? 0 : reach.first < 0 || reach.last >= (int)grid->columns ? 2 : 1;
+}
+
+INLINE Run run_of(Reach reach, int part, const Grid *grid, global const uint *restrict cell_start) {
+    int columns = grid->columns;
+    int shift = part == 0 ? 0 : reach.first < 0 ? columns : -columns;
+    int first = reach.first + shift, end = reach.last + 1 + shift;
+    return (Run){cell_start[reach.row_start + (first > 0 ? first : 0)],
+                 cell_start[reach.row_start + (end < columns ? end : columns)]};
+}

@@ -1,0 +1,19 @@
+// The Wendland C2 kernel (Wendland 1995), unscaled: the host normalises it for the rest lattice.
+#include "lib/lanes.cl"
+
+// 1 − r/h inside the support and 0 outside.
+INLINE lanes closeness(lanes distance, const Params *params) {
+    return positive_part(1.0f - distance * params->inverse_h);
+}
+
+// W ∝ (1 − q)⁴ (1 + 4q)
+INLINE lanes smoothing(lanes distance_squared, const Params *params) {
+    lanes t = closeness(fast_sqrt(distance_squared), params);
+    return (t * t) * (t * t) * (5.0f - 4.0f * t);
+}
+
+// ∇W ∝ −(1 − q)³ · offset
+INLINE lanes smoothing_slope(lanes distance, const Params *params) {
+    lanes t = closeness(distance, params);
+    return t * t * t;
+}

@@ -1,0 +1,68 @@
+// The wall model. A particle near a wall also meets the mirror image of each neighbour and of
+// itself (Libersky et al. 1993), with the same pressure and the mirrored velocity. It is cheaper to
+// mirror the particle than its neighbours, and an image in range has its original in range, so
+// walls need no particles and no search of their own.
+#include "lib/base.cl"
+
+// The walls within h of a particle: at most one an axis, as the tank is at least 2h wide.
+typedef struct {
+    uint axes;      // Bit 0 for x, 1 for y, 2 for z.
+    uint mirrors;   // Those that make the present image.
+    float3 beyond;  // The particle's coordinates beyond them.
+} Walls;
+
+// The particle as seen in some of its walls.
+typedef struct {
+    float3 position;
+    float3 flip;  // Takes a vector into the mirror, or back.
+    float3 slip;  // Scales a neighbour's velocity: along a wall, from 1 (free slip) to −1 (no slip).
+} Image;
+
+#define PERIODIC ((int3)(-PERIODIC_X, -PERIODIC_Y, -PERIODIC_Z))
+
+INLINE Walls walls_near(float3 point, const Params *params) {
+    float3 low = xyz(params->tank_min), high = xyz(params->tank_max);
+    float3 to_wall = (point - low < high - point ? low : high) - point;
+    int3 near = (to_wall * to_wall < params->h * params->h) & ~PERIODIC & (int3)(1, 2, 4);
+    return (Walls){near.x | near.y | near.z, 0, point + 2.0f * to_wall};
+}
+
+INLINE Image unmirrored(float3 point) { return (Image){point, (float3)(1.0f), (float3)(1.0f)}; }
+
+// `mirrors` steps through the subsets of the walls: up to 7 images in a corner.
+INLINE bool next_image(Walls *walls, Image *image, float3 point, const Params *params) {
+    walls->mirrors = (walls->mirrors - walls->axes) & walls->axes;
+    int3 mirrored = ((int3)(walls->mirrors) & (int3)(1, 2, 4)) != 0;
+    float3 along = mirrored ? (float3)(1.0f - 2.0f * params->friction) : (float3)(1.0f);
+    *image = (Image){mirrored ? walls->beyond : point, mirrored ? (float3)(-1.0f) : (float3)(1.0f),
+                     along.yzx * along.zxy};
+    return walls->mirrors != 0;
+}
+
+#define FOR_EACH_IMAGE(point, params, image) \
+    Walls walls = walls_near(point, params); \
+    for (Image image; next_image(&walls, &image, point, params);)
+
+// Takes a point that crossed a periodic face to the other side, and holds it `margin` off the walls.
+INLINE float3 into_tank(float3 point, float margin, const Params *params) {
+    float3 low = xyz(params->tank_min), high = xyz(params->tank_max);
+    float3 wrapped = point < low ? point + (high - low) : point >= high ? point - (high - low) : point;
+    float3 inset = PERIODIC ? (float3)(0.0f) : (float3)(margin);
+    float3 moved = PERIODIC ? wrapped : point;
+    // In this order even a NaN ends up inside, so no cell index can leave the table.
+    return moved > high - inset ? high - inset : moved > low + inset ? moved : low + inset;
+}
+
+// Pressure keeps the liquid half a spacing off a wall; only spray and hard impacts come this near.
+// The margin differs by particle, so that two that are driven into a corner do not merge for ever.
+INLINE float contact_margin(uint id, const Params *params) {
+    return params->spacing * (0.2f + 0.1f * 0x1p-24f * (float)((id * 2654435769u) >> 8));
+}
+
+// Stops a particle that has reached a wall, and returns its velocity after the impact.
+INLINE float3 collide(float3 *point, float3 velocity, uint id, const Params *params) {
+    float3 held = into_tank(*point, contact_margin(id, params), params);
+    int3 hit = ((held - *point) * velocity < 0.0f) & ~PERIODIC;
+    *point = held;
+    return hit ? (params->speed_loss - 1.0f) * velocity : velocity;
+}

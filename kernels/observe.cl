@@ -1,0 +1,40 @@
+// The ways to look at the liquid. None of them changes it.
+#include "lib/sample.cl"
+
+// Writes the vertex buffer that GL draws: the position, and the value that colours the particle.
+kernel void write_vertices(SAMPLE_ARGUMENTS, uint field, global float4 *restrict vertices) {
+    uint i = get_global_id(0);
+    if (i >= status->count) return;
+    Sample particle = SAMPLE(i);
+    float value = field == FIELD_SPEED      ? native_sqrt(length_squared(xyz(particle.velocity)))
+                  : field == FIELD_PRESSURE ? particle.pressure
+                                            : particle.density;
+    vertices[i] = (float4)(xyz(particle.position), value);
+}
+
+kernel void write_samples(SAMPLE_ARGUMENTS, uint first, uint count, global Sample *restrict samples) {
+    uint n = get_global_id(0);
+    if (n < count) samples[n] = SAMPLE(first + n);
+}
+
+static float4 combine(float4 a, float4 b) { return (float4)(a.xyz + b.xyz, at_least(a.w, b.w)); }
+
+// Each work-group's sums of compression, speed² and −g·x, and its greatest speed².
+__attribute__((reqd_work_group_size(TEAM_SIZE, 1, 1)))
+kernel void summarise(SAMPLE_ARGUMENTS, global float4 *restrict totals) {
+    local float4 shared[TEAM_SIZE];
+    float4 mine = 0.0f;
+    for (uint i = get_global_id(0); i < status->count; i += get_global_size(0)) {
+        Sample particle = SAMPLE(i);
+        float speed_squared = length_squared(xyz(particle.velocity));
+        mine = combine(mine, (float4)(at_least(particle.density / params.ro0 - 1.0f, 0.0f), speed_squared,
+                                      -dot(xyz(params.gravity), xyz(particle.position)), speed_squared));
+    }
+    uint me = get_local_id(0);
+    shared[me] = mine;
+    for (uint stride = TEAM_SIZE / 2; stride > 0; stride /= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (me < stride) shared[me] = combine(shared[me], shared[me + stride]);
+    }
+    if (me == 0) totals[get_group_id(0)] = shared[0];
+}

@@ -1,0 +1,147 @@
+//! Finding and choosing OpenCL devices.
+
+use ocl::core::{self, DeviceId, DeviceInfo, DeviceType, PlatformId, PlatformInfo};
+use serde::Serialize;
+
+use super::driver_advice;
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DeviceKind {
+    Gpu,
+    Cpu,
+}
+
+impl DeviceKind {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Device {
+    pub index: usize,
+    pub name: String,
+    pub kind: DeviceKind,
+    pub platform: String,
+    pub driver: String,
+    pub compute_units: u64,
+    pub memory_bytes: u64,
+    pub largest_buffer_bytes: u64,
+    #[serde(skip)]
+    pub id: DeviceId,
+    #[serde(skip)]
+    pub platform_id: PlatformId,
+    #[serde(skip)]
+    pub(super) largest_group: usize,
+    #[serde(skip)]
+    pub(super) floats_per_vector: u64,
+    #[serde(skip)]
+    megahertz: u64,
+    #[serde(skip)]
+    shares_host_memory: bool,
+    #[serde(skip)]
+    extensions: String,
+}
+
+impl Device {
+    /// The devices of all platforms; an error if there is none.
+    pub fn all() -> Result<Vec<Self>> {
+        let mut devices = Vec::new();
+        for platform in platforms()? {
+            // A driver whose hardware is absent answers with an error.
+            for id in core::get_device_ids(platform, Some(DeviceType::ALL), None).unwrap_or_default() {
+                devices.extend(Self::describe(devices.len(), platform, id).ok());
+            }
+        }
+        if devices.is_empty() {
+            return Err(Error::failure("no OpenCL device was found").help(driver_advice::for_no_device()));
+        }
+        Ok(devices)
+    }
+
+    /// The device that `--device` names: `gpu`, `cpu`, an index or part of a name. The default is
+    /// the fastest GPU, else a CPU.
+    pub fn choose(wish: Option<&str>) -> Result<Self> {
+        let devices = Self::all()?;
+        let wish = wish.map(str::to_lowercase);
+        let matches = |device: &&Self| match wish.as_deref() {
+            None => true,
+            Some(kind @ ("gpu" | "cpu")) => device.kind.word() == kind,
+            // "4070" is part of a name, not an index.
+            Some(text) => match text.parse::<usize>() {
+                Ok(index) if text.len() <= 2 => device.index == index,
+                _ => device.name.to_lowercase().contains(text),
+            },
+        };
+        devices.iter().filter(matches).rev().max_by_key(|device| device.speed_rank()).cloned().ok_or_else(
+            || {
+                let listed: Vec<_> = devices
+                    .iter()
+                    .map(|d| format!("{} \"{}\" ({})", d.index, d.name, d.kind.word()))
+                    .collect();
+                Error::failure(format!("no OpenCL device matches `--device {}`", wish.unwrap_or_default()))
+                    .help(format!("the devices are {}", listed.join(", ")))
+            },
+        )
+    }
+
+    /// Vendors count compute units differently, so a card of its own goes before a built-in GPU.
+    fn speed_rank(&self) -> (bool, bool, u64) {
+        (self.kind == DeviceKind::Gpu, !self.shares_host_memory, self.compute_units * self.megahertz)
+    }
+
+    pub fn require(&self, extension: &str) -> Result<()> {
+        let offered = self.extensions.split_whitespace().any(|offered| offered == extension);
+        if offered {
+            Ok(())
+        } else {
+            Err(Error::failure(format!("the OpenCL driver does not offer {extension}")))
+        }
+    }
+
+    /// Stands for this device with this driver in the names of cache files.
+    pub fn fingerprint(&self) -> String {
+        let identity = format!("{}\n{}\n{}\n{}", self.name, self.platform, self.driver, self.compute_units);
+        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(identity.as_bytes()))
+    }
+
+    fn describe(index: usize, platform_id: PlatformId, id: DeviceId) -> Result<Self> {
+        let text = |info| Result::<_>::Ok(core::get_device_info(id, info)?.to_string().trim().to_owned());
+        // Answers are 4 or 8 bytes wide, and every platform that Undine builds for is little-endian.
+        let number = |info: DeviceInfo| {
+            let bytes = core::get_device_info_raw(id, info as u32)?;
+            Result::<_>::Ok(bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+        };
+        let is_cpu = number(DeviceInfo::Type)? & DeviceType::CPU.bits() != 0;
+        Ok(Self {
+            index,
+            name: text(DeviceInfo::Name)?,
+            kind: if is_cpu { DeviceKind::Cpu } else { DeviceKind::Gpu },
+            platform: core::get_platform_info(platform_id, PlatformInfo::Name)?.to_string(),
+            driver: text(DeviceInfo::DriverVersion)?,
+            compute_units: number(DeviceInfo::MaxComputeUnits)?,
+            memory_bytes: number(DeviceInfo::GlobalMemSize)?,
+            largest_buffer_bytes: number(DeviceInfo::MaxMemAllocSize)?,
+            id,
+            platform_id,
+            largest_group: number(DeviceInfo::MaxWorkGroupSize)? as usize,
+            floats_per_vector: number(DeviceInfo::NativeVectorWidthFloat)?,
+            megahertz: number(DeviceInfo::MaxClockFrequency)?,
+            shares_host_memory: number(DeviceInfo::HostUnifiedMemory).is_ok_and(|shares| shares != 0),
+            extensions: text(DeviceInfo::Extensions)?,
+        })
+    }
+}
+
+fn platforms() -> Result<Vec<PlatformId>> {
+    // With no driver installed, `ocl` would retry for ten seconds.
+    let mut count = 0;
+    // SAFETY: with no list to fill, the call writes only `count`.
+    unsafe { core::ffi::clGetPlatformIDs(0, std::ptr::null_mut(), &mut count) };
+    Ok(if count == 0 { Vec::new() } else { core::get_platform_ids()? })
+}

@@ -1,0 +1,41 @@
+//! OpenCL: choosing a device, building programs, buffers, launches and their timing.
+
+mod buffer;
+mod cache;
+mod context;
+mod device;
+mod driver_advice;
+mod kernel;
+mod layout;
+mod program;
+mod scan;
+mod source;
+mod timing;
+
+pub use buffer::Buffer;
+pub use context::Gpu;
+pub use device::{Device, DeviceKind};
+pub use driver_advice::missing_gpu_driver;
+pub use kernel::{Argument, Kernel};
+pub(crate) use layout::{DeviceType, device_structs};
+pub use program::Program;
+pub use scan::Scan;
+pub use source::Recipe;
+pub use timing::StageTimes;
+
+use crate::error::Error;
+
+impl From<ocl::core::Error> for Error {
+    fn from(error: ocl::core::Error) -> Self {
+        use ocl::core::Status::{
+            CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES,
+        };
+        match error.api_status() {
+            Some(
+                status @ (CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY | CL_OUT_OF_RESOURCES),
+            ) => Self::failure(format!("the device ran out of memory or resources ({status:?})"))
+                .help("raise fluid.spacing, or close other programs that use the device"),
+            _ => Self::failure(format!("OpenCL failed: {}", error.to_string().trim())),
+        }
+    }
+}

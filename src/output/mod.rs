@@ -1,0 +1,8 @@
+//! Files that a run writes.
+
+mod folder;
+mod picture;
+mod vtk;
+
+pub use folder::{RunFolder, refuse_to_overwrite};
+pub use picture::Picture;

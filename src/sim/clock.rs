@@ -1,0 +1,49 @@
+//! Simulated time. The device picks each step; the host only learns of it.
+
+use super::structs::{Moment, Status};
+
+/// Time is counted in whole ticks, since many GPUs have no double precision.
+pub const TICKS_PER_SECOND: f64 = (1u64 << 40) as f64;
+
+/// A step is at most this many times the one before, so the host knows how many it can enqueue
+/// without passing a given time.
+pub const MAX_STEP_GROWTH: f64 = 1.015625;
+
+/// The device's status as last read, and the steps that led to it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock {
+    pub status: Status,
+    pub steps: u64,
+}
+
+impl Clock {
+    pub fn seconds(&self) -> f64 {
+        self.status.ticks as f64 / TICKS_PER_SECOND
+    }
+
+    /// The last step's length, s.
+    pub fn step(&self) -> f64 {
+        f64::from(self.status.kick)
+    }
+
+    /// Steps of which only the last can reach or pass `time`.
+    pub fn safe_steps_to(&self, time: f64) -> u64 {
+        let left = time - self.seconds();
+        if left <= 0.0 {
+            return 0;
+        }
+        // The sum of a geometric series, less a little for the device's rounding.
+        let share = 0.999 * left / self.step() * (1.0 - MAX_STEP_GROWTH.recip());
+        (share.ln_1p() / MAX_STEP_GROWTH.ln()) as u64 + 1
+    }
+
+    /// `time` as a moment of the last step, or the nearest that is.
+    pub fn moment(&self, time: f64) -> Moment {
+        if self.steps == 0 {
+            return Moment::default();
+        }
+        let rewind = (self.seconds() - time).clamp(0.0, self.step());
+        // Leapfrog velocities belong to the middle of the steps before and after the kick.
+        Moment { rewind: rewind as f32, share_of_kick: (0.5 - rewind / self.step()) as f32 }
+    }
+}

@@ -1,0 +1,171 @@
+//! The live values in effect: the settings, kept within their limits and eased in step by step.
+
+use glam::DVec3;
+
+use super::head::Head;
+use super::model::Model;
+use super::resolution::widest_support;
+use super::smoothing::{DEFAULT_SUPPORT, LatticeSums, SUPPORT_LIMITS};
+use crate::param::{Param, Settings, Value, fluid};
+use crate::text;
+
+/// Still water is squeezed by head / 2k on average. The rest of this is room for its sloshing.
+const STIFFNESS_PER_HEAD: f64 = 0.72;
+
+/// Softer than this, the liquid would collapse into a corner, where every particle neighbours every other.
+const LEAST_STIFFNESS_PER_HEAD: f64 = 0.02;
+
+/// The share of the tank that swelling liquid may take.
+const FULLEST: f64 = 0.95;
+
+/// How fast the surface may move as ro0 changes, over the speed that the head gives.
+const SWELL_SPEED: f64 = 0.15;
+
+/// A limit that keeps a setting from taking its full effect.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Limit {
+    pub param: &'static Param,
+    pub message: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Liquid {
+    pub ro0: f64,
+    /// Between particles at rest, m.
+    pub spacing: f64,
+    /// h in rest spacings.
+    pub support: f64,
+    pub k: f64,
+    pub viscosity: f64,
+    pub gravity: DVec3,
+    pub friction: f64,
+    pub speed_loss: f64,
+    pub head: Head,
+}
+
+impl Liquid {
+    pub fn new(model: &Model) -> Self {
+        let settings = &model.scene.settings;
+        let mut liquid = Self {
+            ro0: settings.fluid.ro0,
+            spacing: model.rest_spacing(settings.fluid.ro0),
+            support: DEFAULT_SUPPORT,
+            k: 0.0,
+            viscosity: 0.0,
+            gravity: DVec3::ZERO,
+            friction: 0.0,
+            speed_loss: 0.0,
+            head: Head::new(model),
+        };
+        liquid.take_at_once(model, settings);
+        liquid.support = liquid.allowed_support(model, settings);
+        liquid.k = liquid.allowed_k(settings);
+        liquid
+    }
+
+    pub fn h(&self) -> f64 {
+        self.support * self.spacing
+    }
+
+    pub fn sums(&self) -> LatticeSums {
+        LatticeSums::new(self.support)
+    }
+
+    /// The speed of a fall through the head, m/s.
+    pub fn fall_speed(&self) -> f64 {
+        (2.0 * self.head.get()).sqrt()
+    }
+
+    /// The value in effect for a setting that may be `"auto"`.
+    pub fn derived(&self, param: &Param) -> Option<Value> {
+        [(&fluid::h, self.h()), (&fluid::k, self.k), (&fluid::m, self.ro0 * self.spacing.powi(3))]
+            .into_iter()
+            .find_map(|(key, value)| (key == param).then(|| Value::Number(text::significant(value, 4))))
+    }
+
+    /// Moves one step of `seconds` toward `settings`, and returns whether there is further to go.
+    /// A sudden change of ro0, h or k would go off as a blast; spread over the time that sound takes
+    /// to cross the liquid a few times, it does not.
+    pub fn ease(&mut self, model: &Model, settings: &Settings, seconds: f64) -> bool {
+        let before = (self.ro0, self.support, self.k);
+        let per_crossing = 1.0 / model.particles_across().max(10.0);
+        let surface_move = SWELL_SPEED * self.fall_speed().min(self.k.sqrt()) * seconds;
+        self.ro0 =
+            approach(self.ro0, self.allowed_ro0(model, settings), per_crossing * surface_move / self.spacing);
+        self.spacing = model.rest_spacing(self.ro0);
+        self.take_at_once(model, settings);
+        let support = approach(self.support, self.allowed_support(model, settings), 0.05 * per_crossing);
+        self.support = support.min(widest_support(&model.scene) / self.spacing);
+        // A liquid that is soft for its head is deeply squeezed, and needs longer to spring back.
+        let firmness = if self.allowed_k(settings) > self.k {
+            (0.1 * self.k / self.head.get()).clamp(0.2, 1.0)
+        } else {
+            1.0
+        };
+        self.k = approach(self.k, self.allowed_k(settings), firmness * per_crossing);
+        before != (self.ro0, self.support, self.k)
+    }
+
+    /// The limits that act on `settings`.
+    pub fn limits(&self, model: &Model, settings: &Settings) -> Vec<Limit> {
+        let (ro0, support) = (self.allowed_ro0(model, settings), self.allowed_support(model, settings));
+        let mut limits = Vec::new();
+        if ro0 != settings.fluid.ro0 {
+            let message =
+                format!("ro0 stops at {} kg/m³: the tank has no room for more swelling", text::short(ro0));
+            limits.push(Limit { param: &fluid::ro0, message });
+        }
+        if settings.fluid.h.is_some_and(|h| (h / self.spacing / support - 1.0).abs() > 1e-3) {
+            let bound = if self.wanted_support(settings) < support { "least" } else { "most" };
+            let message = format!(
+                "h stops at {} m: it is at {bound} {} spacings",
+                text::short(support * self.spacing),
+                text::short(support)
+            );
+            limits.push(Limit { param: &fluid::h, message });
+        }
+        if settings.fluid.k.is_some_and(|k| k < self.allowed_k(settings)) {
+            let message = format!(
+                "k stops at {} m²/s²: any softer, the liquid would collapse",
+                text::short(self.allowed_k(settings))
+            );
+            limits.push(Limit { param: &fluid::k, message });
+        }
+        limits
+    }
+
+    fn take_at_once(&mut self, model: &Model, settings: &Settings) {
+        self.viscosity = settings.fluid.viscosity;
+        self.gravity = settings.domain.gravity;
+        self.friction = settings.domain.friction;
+        self.speed_loss = settings.domain.speed_loss;
+        self.head.follow(model, self.gravity, model.scene.settings.fluid.ro0 / self.ro0);
+    }
+
+    fn allowed_ro0(&self, model: &Model, settings: &Settings) -> f64 {
+        let overfills = model.mass * model.particles as f64 / (FULLEST * model.scene.tank().volume());
+        let outgrows = model.mass * (SUPPORT_LIMITS.start() / widest_support(&model.scene)).powi(3);
+        settings.fluid.ro0.max(overfills.max(outgrows).min(model.scene.settings.fluid.ro0))
+    }
+
+    fn wanted_support(&self, settings: &Settings) -> f64 {
+        settings.fluid.h.map_or(DEFAULT_SUPPORT, |h| h / self.spacing)
+    }
+
+    fn allowed_support(&self, model: &Model, settings: &Settings) -> f64 {
+        self.wanted_support(settings)
+            .clamp(*SUPPORT_LIMITS.start(), *SUPPORT_LIMITS.end())
+            .min(widest_support(&model.scene) / self.spacing)
+    }
+
+    fn allowed_k(&self, settings: &Settings) -> f64 {
+        let wanted =
+            settings.fluid.k.unwrap_or(STIFFNESS_PER_HEAD * self.head.get() / settings.solver.compression);
+        wanted.max(LEAST_STIFFNESS_PER_HEAD * self.head.get())
+    }
+}
+
+/// Moves `value` toward `target` by at most the factor e^`rate`.
+fn approach(value: f64, target: f64, rate: f64) -> f64 {
+    target.clamp(value * (-rate).exp(), value * rate.exp())
+}

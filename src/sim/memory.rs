@@ -1,0 +1,78 @@
+//! How much device memory a model takes, and whether a device has it.
+
+use super::model::Model;
+use super::particles::Particles;
+use super::resolution;
+use super::structs::Status;
+use crate::error::{Error, Result};
+use crate::gpu::{Device, Scan};
+use crate::text;
+
+/// The map is laid out in tiles of this many particles, and loads may run this far past the last.
+const TILE: usize = 32;
+
+/// Most particles have neighbours in at most eight of their nine rows. Each word more would take
+/// 8 bytes a particle and save under 1% of the time.
+const MAP_WORDS: usize = 8;
+
+/// The sort's tickets borrow the map's memory, and need this much of it.
+const LEAST_MAP_WORDS: usize = 2;
+
+const CELLS_PER_PARTICLE: usize = 2;
+const LEAST_CELLS: usize = 4096;
+
+/// The driver, the display and the vertex buffer need the rest.
+const USABLE_SHARE: f64 = 0.85;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    /// The length of each particle buffer.
+    pub slots: usize,
+    /// The length of the cell table.
+    pub cells: usize,
+    pub map_words: usize,
+}
+
+impl Footprint {
+    pub fn new(particles: u64) -> Self {
+        Self {
+            slots: (particles as usize + TILE).next_multiple_of(TILE),
+            cells: (particles as usize * CELLS_PER_PARTICLE).max(LEAST_CELLS).next_multiple_of(Scan::GRAIN),
+            map_words: MAP_WORDS,
+        }
+    }
+
+    /// The footprint on `device`. A map that would pass its limit on one buffer gets fewer words.
+    pub fn on(device: &Device, model: &Model) -> Result<Self> {
+        let mut footprint = Self::new(model.particles);
+        let word_bytes = (footprint.slots * size_of::<u64>()) as u64;
+        footprint.map_words =
+            footprint.map_words.min((device.largest_buffer_bytes / word_bytes) as usize).max(LEAST_MAP_WORDS);
+        let excess = f64::max(
+            footprint.bytes() as f64 / (USABLE_SHARE * device.memory_bytes as f64),
+            (footprint.map_words as u64 * word_bytes) as f64 / device.largest_buffer_bytes as f64,
+        );
+        if excess <= 1.0 {
+            return Ok(footprint);
+        }
+        let full = Self::new(model.particles).bytes();
+        let shrink = excess.max(full as f64 / (USABLE_SHARE * device.memory_bytes as f64));
+        let (particles, has) = (text::count(model.particles), text::bytes(device.memory_bytes));
+        let error = Error::failure(format!(
+            "{particles} particles need {}, more than \"{}\" can spare of its {has}",
+            text::bytes(full),
+            device.name
+        ))
+        .help(format!(
+            "set fluid.spacing to {} or more",
+            text::exact(text::significant(1.06 * model.spacing * shrink.cbrt(), 2))
+        ));
+        Err(resolution::blame(&model.scene, error))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let map = self.map_words * size_of::<u64>() + size_of::<u8>();
+        (self.slots * (Particles::BYTES_EACH + map) + self.cells * size_of::<u32>() + size_of::<Status>())
+            as u64
+    }
+}

@@ -1,0 +1,100 @@
+//! What stays constant through a run. It needs no device.
+
+use glam::{BVec3, DVec3};
+
+use super::lattice::{Lattice, liquid_bounds};
+use super::resolution;
+use crate::error::{Error, Result};
+use crate::geometry::Bounds;
+use crate::scene::Scene;
+use crate::text;
+
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// The scene at the start.
+    pub scene: Scene,
+    /// As the scene gives it. The lattice's may differ a little where liquid fills the tank.
+    pub spacing: f64,
+    pub lattice: Lattice,
+    pub particles: u64,
+    /// Of one particle, kg.
+    pub mass: f64,
+    /// Around the liquid at the start.
+    pub liquid: Bounds,
+    /// Device positions count from here, near the liquid, where single precision is finest.
+    pub origin: DVec3,
+    /// What the user should know, though the scene runs.
+    pub notes: Vec<String>,
+}
+
+impl Model {
+    /// `auto_particles` is the count for a scene that leaves it open.
+    pub fn new(scene: &Scene, auto_particles: u64) -> Result<Self> {
+        scene.check()?;
+        let spacing = resolution::spacing(scene, auto_particles)?;
+        let lattice = Lattice::new(scene, spacing);
+        let (particles, used) = lattice.count(scene);
+        if particles == 0 {
+            let error = Error::input(format!(
+                "no particle fits in the fills at a spacing of {} m",
+                text::short(spacing)
+            ));
+            return Err(resolution::blame(scene, error.help("enlarge the fills, or lower fluid.spacing")));
+        }
+        let (tank, liquid) = (scene.tank(), liquid_bounds(scene));
+        // The grid's rows start at a periodic face.
+        let origin = DVec3::select(BVec3::from(scene.settings.domain.periodic), tank.min, liquid.center());
+        let mass = scene.settings.fluid.ro0 * lattice.spacing.powi(3);
+        Ok(Self {
+            scene: scene.clone(),
+            spacing,
+            lattice,
+            particles,
+            mass,
+            liquid,
+            origin,
+            notes: notes(scene, spacing, &used),
+        })
+    }
+
+    /// The tank in device coordinates.
+    pub fn tank(&self) -> Bounds {
+        self.scene.tank().moved(-self.origin)
+    }
+
+    pub fn periodic(&self) -> [bool; 3] {
+        self.scene.settings.domain.periodic
+    }
+
+    /// The distance between particles at rest at this rest density.
+    pub fn rest_spacing(&self, ro0: f64) -> f64 {
+        (self.mass / ro0).cbrt()
+    }
+
+    /// Particles along the side of a cube that holds them all: about the steps that sound takes to
+    /// cross the liquid.
+    pub fn particles_across(&self) -> f64 {
+        (self.particles as f64).cbrt()
+    }
+}
+
+fn notes(scene: &Scene, spacing: f64, used: &[bool]) -> Vec<String> {
+    let tank = scene.tank();
+    let sticks_out =
+        |bounds: Bounds| (tank.min - bounds.min).max(bounds.max - tank.max).max_element() > spacing;
+    let note = |found: Vec<usize>, remark: &str| match found[..] {
+        [] => None,
+        [only] => Some(format!("fill.{only} {remark}")),
+        [first, ..] => Some(format!("fill.{first}, like {} more, {remark}", found.len() - 1)),
+    };
+    let fills = 0..scene.fills.len();
+    let cut = note(
+        fills.clone().filter(|&fill| sticks_out(scene.fills[fill].shape.bounds())).collect(),
+        "is cut off by the tank's walls",
+    );
+    let empty = note(
+        fills.filter(|&fill| !used[fill]).collect(),
+        "has no particles: it is thinner than the spacing, or a later fill covers it",
+    );
+    cut.into_iter().chain(empty).collect()
+}

@@ -1,0 +1,112 @@
+//! Looking at the liquid: its vertices, its particles, and a few numbers that sum it up.
+
+use glam::{DVec4, Vec4};
+
+use super::Simulation;
+use super::particles::chunks;
+use super::structs::{Moment, Sample};
+use crate::error::Result;
+use crate::gpu::{Argument, Buffer, Gpu, Kernel, Program};
+use crate::param::Field;
+
+pub struct Observer {
+    write_vertices: Kernel,
+    write_samples: Kernel,
+    summarise: Kernel,
+    totals: Buffer<Vec4>,
+}
+
+impl Observer {
+    pub fn new(gpu: &Gpu, program: &Program) -> Result<Self> {
+        let kernel = |name| Kernel::new(program, name, "observe");
+        Ok(Self {
+            write_vertices: kernel("write_vertices")?,
+            write_samples: kernel("write_samples")?,
+            summarise: kernel("summarise")?,
+            totals: Buffer::new(gpu, gpu.team_count())?,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Summary {
+    /// The mean of max(ρ/ro0 − 1, 0).
+    pub mean_compression: f64,
+    pub max_speed: f64,
+    pub rms_speed: f64,
+    /// Kinetic and potential, J. The potential counts from the tank's lowest corner.
+    pub energy: f64,
+}
+
+/// The particles at one time, in the scene's coordinates.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    pub particles: Vec<Sample>,
+    pub ids: Vec<u32>,
+}
+
+impl Simulation {
+    /// Enqueues the kernel that writes each particle at `time` as x, y, z (from the model's origin)
+    /// and its `field`.
+    pub fn write_vertices(&self, time: f64, field: Field, vertices: &Buffer<Vec4>) -> Result<()> {
+        let moment = self.clock.moment(time);
+        self.observer
+            .write_vertices
+            .launch(self.state.particles.capacity, &self.at(&moment, &[&(field as u32), vertices]))
+    }
+
+    /// Reads the particles at `time`, which lies within the last step.
+    pub fn frame(&self, time: f64) -> Result<Frame> {
+        let (moment, count) = (self.clock.moment(time), self.count());
+        let mut frame =
+            Frame { particles: Vec::with_capacity(count), ids: self.state.particles.id.read(0..count)? };
+        for chunk in chunks(count) {
+            let (first, len, samples) =
+                (chunk.start as u32, chunk.len() as u32, Buffer::<Sample>::new(&self.gpu, chunk.len())?);
+            self.observer.write_samples.launch(chunk.len(), &self.at(&moment, &[&first, &len, &samples]))?;
+            frame.particles.extend(samples.read(0..chunk.len())?);
+        }
+        for particle in &mut frame.particles {
+            particle.position = (particle.position.as_dvec3() + self.model.origin).as_vec3();
+        }
+        Ok(frame)
+    }
+
+    pub fn summary(&self) -> Result<Summary> {
+        let (moment, teams) = (self.clock.moment(self.clock.seconds()), self.gpu.team_count());
+        self.observer.summarise.launch_teams(teams, &self.at(&moment, &[&self.observer.totals]))?;
+        let totals = self.observer.totals.read(0..teams)?;
+        let count = self.count().max(1) as f64;
+        let [compression, speed_squared, potential, _] =
+            (totals.iter().map(|team| team.as_dvec4()).sum::<DVec4>() / count).into();
+        let floor = -self.liquid.gravity.dot(self.model.tank().min);
+        Ok(Summary {
+            mean_compression: compression,
+            max_speed: totals.iter().map(|team| f64::from(team.w)).fold(0.0, f64::max).sqrt(),
+            rms_speed: speed_squared.sqrt(),
+            energy: self.model.mass * count * (speed_squared / 2.0 + potential - floor),
+        })
+    }
+
+    /// Equal for equal bits of every particle's state.
+    pub fn state_hash(&self) -> Result<String> {
+        Ok(format!("{:016x}", self.state.particles.hash(self.count())?))
+    }
+
+    /// `SAMPLE_ARGUMENTS`, and then a kernel's own.
+    fn at<'a>(&'a self, moment: &'a Moment, own: &[&'a dyn Argument]) -> Vec<&'a dyn Argument> {
+        let (state, p) = (&self.state, &self.state.particles);
+        [
+            &[
+                &state.params as &dyn Argument,
+                moment,
+                &state.status,
+                &p.position,
+                &p.sorted_velocity,
+                &p.velocity,
+            ],
+            own,
+        ]
+        .concat()
+    }
+}

@@ -1,0 +1,65 @@
+//! The numerical scheme's constants and time step, and the [`Params`] that the kernels get.
+
+use super::liquid::Liquid;
+use super::model::Model;
+use super::structs::Params;
+
+/// The step is at most this many times h / 2c.
+const COURANT: f64 = 1.2;
+
+/// The most that a particle moves in a step, in spacings.
+const MAX_MOVE: f64 = 0.5;
+
+/// The share of a step's change of density that is added to the pressure.
+const SOUND_DAMPING: f64 = 0.3;
+
+/// α of the artificial viscosity (Monaghan 1997).
+const ALPHA: f64 = 0.01;
+
+/// A particle has diverged at this many times the greatest speed that the scene explains.
+const RUNAWAY: f64 = 20.0;
+
+/// The longest stable step, s. The device shortens it for fast particles.
+pub fn max_step(liquid: &Liquid) -> f64 {
+    let sums = liquid.sums();
+    let sound = COURANT * liquid.h() / (2.0 * liquid.k.sqrt());
+    // By Gershgorin's theorem no viscous mode decays faster than twice this.
+    let viscous_rate = 2.0 * liquid.viscosity / liquid.ro0 * sums.slope / (sums.moment * liquid.h().powi(2));
+    // Both act on the same modes: (step / sound)² + step · viscous_rate = 1.
+    let together = 2.0 / (viscous_rate + (viscous_rate.powi(2) + 4.0 / sound.powi(2)).sqrt());
+    together.min((MAX_MOVE * liquid.spacing / liquid.gravity.length()).sqrt() / 2.0)
+}
+
+/// The step at the start, which has had no step before it to find the fastest particle.
+pub fn first_step(model: &Model, liquid: &Liquid) -> f64 {
+    let fastest = model.scene.fills.iter().map(|fill| fill.velocity.length()).fold(0.0, f64::max);
+    max_step(liquid).min(MAX_MOVE * liquid.spacing / fastest)
+}
+
+pub fn params(model: &Model, liquid: &Liquid) -> Params {
+    let (sums, h, sound_speed) = (liquid.sums(), liquid.h(), liquid.k.sqrt());
+    // Along a periodic axis nothing stops a fall.
+    let falls_for_ever = (0..3).any(|axis| model.periodic()[axis] && liquid.gravity[axis] != 0.0);
+    let runaway = if falls_for_ever { 1e6 } else { RUNAWAY };
+    Params {
+        tank_min: model.tank().min.as_vec3(),
+        tank_max: model.tank().max.as_vec3(),
+        gravity: liquid.gravity.as_vec3(),
+        h: h as f32,
+        inverse_h: h.recip() as f32,
+        spacing: liquid.spacing as f32,
+        ro0: liquid.ro0 as f32,
+        inverse_ro0: liquid.ro0.recip() as f32,
+        k: liquid.k as f32,
+        viscosity: liquid.viscosity as f32,
+        friction: liquid.friction as f32,
+        speed_loss: liquid.speed_loss as f32,
+        density_scale: (liquid.ro0 / sums.weight) as f32,
+        slope_scale: (liquid.ro0 / (sums.moment * h * h)) as f32,
+        sound_damping: SOUND_DAMPING as f32,
+        artificial_viscosity: (ALPHA * sound_speed / liquid.ro0) as f32,
+        max_step: max_step(liquid) as f32,
+        max_move: (MAX_MOVE * liquid.spacing) as f32,
+        runaway_speed: (runaway * (sound_speed + liquid.fall_speed())) as f32,
+    }
+}
