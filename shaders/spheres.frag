@@ -1,0 +1,29 @@
+// Finds where the pixel's ray meets the sphere, and gives it that point's light and depth.
+uniform float radius;
+flat in vec3 centre;
+flat in vec3 paint;
+in vec3 offset;
+out vec4 color;
+
+// The sphere lies behind its triangle, so the depth test may still run before this shader.
+#ifdef GL_ARB_conservative_depth
+layout(depth_greater) out float gl_FragDepth;
+#endif
+
+const vec3 LAMP = vec3(-0.36, 0.72, 0.59);  // In view space.
+
+void main() {
+    vec3 ray = normalize(centre + radius * offset);
+    vec3 nearest = offset - dot(offset, ray) * ray;
+    float half_chord_squared = 1.0 - dot(nearest, nearest);
+    if (half_chord_squared < 0.0) discard;
+    vec3 normal = nearest - sqrt(half_chord_squared) * ray;
+
+    vec4 clip = projection * vec4(centre + radius * normal, 1.0);
+    gl_FragDepth = 0.5 + 0.5 * clip.z / clip.w;
+
+    float sky = 0.5 + 0.5 * dot(normal, view[1].xyz);
+    float diffuse = max(dot(normal, LAMP), 0.0);
+    float gloss = pow(max(dot(normal, normalize(LAMP - ray)), 0.0), 48.0);
+    color = vec4(to_srgb(paint * (0.12 + 0.33 * sky + 0.65 * diffuse) + 0.18 * gloss), 1.0);
+}

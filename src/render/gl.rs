@@ -1,0 +1,74 @@
+//! A GL context, in a window or not, with what sharing needs to know of it.
+
+use std::ffi::CStr;
+use std::rc::Rc;
+
+use glium::backend::{Context, Facade};
+use glutin::context::{
+    AsRawContext, ContextApi, ContextAttributes, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext,
+    RawContext, Version,
+};
+use glutin::display::{Display, GetGlDisplay, GlDisplay};
+use raw_window_handle::RawWindowHandle;
+
+use crate::error::{Error, Result};
+
+pub struct Gl {
+    context: Rc<Context>,
+    pub(super) display: Display,
+    pub(super) raw_context: RawContext,
+}
+
+impl Gl {
+    /// Takes what [`Self::new`] needs from a native context, before glium takes that over.
+    pub fn handles(native: &PossiblyCurrentContext) -> (Display, RawContext) {
+        (native.display(), native.raw_context())
+    }
+
+    pub fn new(context: Rc<Context>, (display, raw_context): (Display, RawContext)) -> Self {
+        Self { context, display, raw_context }
+    }
+
+    pub fn renderer(&self) -> &str {
+        self.context.get_opengl_renderer_string()
+    }
+
+    /// Whether the CPU draws. GL has no query for it but the renderer's name.
+    pub fn is_software(&self) -> bool {
+        ["llvmpipe", "softpipe", "Software", "SwiftShader", "Basic Render"]
+            .iter()
+            .any(|name| self.renderer().contains(name))
+    }
+
+    /// Waits until all that was drawn is done.
+    pub fn finish(&self) {
+        self.context.finish();
+    }
+
+    /// A GL function that glium does not wrap.
+    ///
+    /// # Safety
+    /// `F` must be the function's pointer type.
+    pub(super) unsafe fn function<F: Copy>(&self, name: &CStr) -> Result<F> {
+        let address = self.display.get_proc_address(name);
+        if address.is_null() {
+            return Err(Error::failure(format!("GL has no {}", name.to_string_lossy())));
+        }
+        // SAFETY: the caller vouches for the type.
+        Ok(unsafe { std::mem::transmute_copy(&address) })
+    }
+}
+
+impl Facade for Gl {
+    fn get_context(&self) -> &Rc<Context> {
+        &self.context
+    }
+}
+
+/// GL 3.3 core, which every desktop has.
+pub fn context_attributes(window: Option<RawWindowHandle>) -> ContextAttributes {
+    ContextAttributesBuilder::new()
+        .with_profile(GlProfile::Core)
+        .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
+        .build(window)
+}

@@ -1,0 +1,106 @@
+//! A GL context with no display, through EGL's device platform.
+
+use super::Gl;
+use crate::error::{Error, Result};
+
+impl Gl {
+    /// Prefers the GL device of the vendor that `compute_device` names, then any GPU.
+    pub fn headless(compute_device: &str) -> Result<Self> {
+        egl::open(compute_device).map_err(|reason| {
+            Error::failure(format!("cannot draw without a display: {reason}"))
+                .help("install EGL and a driver for it; on Debian or Ubuntu: libegl1, libegl-mesa0 and libgl1-mesa-dri")
+        })
+    }
+}
+
+#[cfg(target_os = "macos")]
+mod egl {
+    pub fn open(_: &str) -> Result<super::Gl, &'static str> {
+        Err("macOS has no EGL")
+    }
+}
+
+#[cfg(not(target_os = "macos"))]
+mod egl {
+    use std::ffi::{CString, c_void};
+
+    use glium::backend::{Backend, Context};
+    use glium::debug::DebugCallbackBehavior;
+    use glutin::api::egl::{device::Device, display::Display};
+    use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
+    use glutin::context::PossiblyCurrentContext;
+    use glutin::display::GetGlDisplay;
+    use glutin::prelude::*;
+
+    use crate::render::{Gl, context_attributes};
+
+    type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+    pub fn open(compute_device: &str) -> Result<Gl> {
+        let mut devices: Vec<_> = Device::query_devices()?.collect();
+        let same_vendor = |device: &Device| {
+            device
+                .vendor()
+                .and_then(|vendor| vendor.split(' ').next())
+                .is_some_and(|vendor| compute_device.contains(vendor))
+        };
+        devices.sort_by_key(|device| {
+            (device.extensions().contains("EGL_MESA_device_software"), !same_vendor(device))
+        });
+        let mut outcome = Err("EGL lists no device".into());
+        for device in &devices {
+            outcome = outcome.or_else(|_| on_device(device));
+        }
+        outcome
+    }
+
+    fn on_device(device: &Device) -> Result<Gl> {
+        let template = ConfigTemplateBuilder::new()
+            .with_api(Api::OPENGL)
+            .with_surface_type(ConfigSurfaceTypes::empty())
+            .build();
+        // SAFETY: no native display or window is passed, so there is no handle that could dangle.
+        let native = unsafe {
+            let display = Display::with_device(device, None)?;
+            let config =
+                display.find_configs(template)?.next().ok_or("EGL offers no OpenGL configuration")?;
+            display.create_context(&config, &context_attributes(None))?.make_current_surfaceless()?
+        };
+        let native = PossiblyCurrentContext::Egl(native);
+        let handles = Gl::handles(&native);
+        // SAFETY: the backend owns the context, and keeps it current on this thread.
+        Ok(Gl::new(
+            unsafe { Context::new(Surfaceless(native), true, DebugCallbackBehavior::Ignore)? },
+            handles,
+        ))
+    }
+
+    struct Surfaceless(PossiblyCurrentContext);
+
+    // SAFETY: each method answers for the one context that this owns.
+    unsafe impl Backend for Surfaceless {
+        fn swap_buffers(&self) -> std::result::Result<(), glium::SwapBuffersError> {
+            Ok(())
+        }
+
+        unsafe fn get_proc_address(&self, symbol: &str) -> *const c_void {
+            CString::new(symbol).map_or(std::ptr::null(), |symbol| self.0.display().get_proc_address(&symbol))
+        }
+
+        fn get_framebuffer_dimensions(&self) -> (u32, u32) {
+            (1, 1)
+        }
+
+        fn resize(&self, _: (u32, u32)) {}
+
+        fn is_current(&self) -> bool {
+            self.0.is_current()
+        }
+
+        unsafe fn make_current(&self) {
+            if let PossiblyCurrentContext::Egl(context) = &self.0 {
+                context.make_current_surfaceless().ok();
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The passes of a frame, in order. The window and `undine render` both draw with this.
+
+use glam::Vec3;
+use glium::uniforms::{MagnifySamplerFilter, UniformValue, Uniforms};
+use glium::{BlitTarget, Rect, Surface};
+
+use super::floor::Floor;
+use super::spheres::Spheres;
+use super::tank::Tank;
+use super::{Camera, Canvas, Gl, Legend, SharedVertices};
+use crate::error::Result;
+use crate::geometry::Bounds;
+use crate::param::Field;
+use crate::sim::Simulation;
+
+/// Pictures larger than this are fine enough without four samples a pixel.
+const MAX_SUPERSAMPLED_PIXELS: u32 = 2560 * 1600;
+
+/// What there is to draw besides the vertices, in their coordinates.
+#[derive(Clone, Copy, Debug)]
+pub struct Stage {
+    pub tank: Bounds,
+    /// Between particles at rest, m.
+    pub spacing: f64,
+    pub legend: Legend,
+}
+
+impl Stage {
+    pub fn new(simulation: &Simulation, field: Field) -> Self {
+        Self {
+            tank: simulation.model.tank(),
+            spacing: simulation.liquid.spacing,
+            legend: Legend::new(field, &simulation.liquid),
+        }
+    }
+}
+
+/// The uniforms that every pass may use, on top of its own.
+pub(super) struct Shot<'a> {
+    pub stage: &'a Stage,
+    camera: &'a Camera,
+    size: [f32; 2],
+    line_pixels: f32,
+}
+
+impl Shot<'_> {
+    pub fn with<U: Uniforms>(&self, own: U) -> impl Uniforms {
+        ShotUniforms(self, own)
+    }
+}
+
+struct ShotUniforms<'a, U>(&'a Shot<'a>, U);
+
+impl<U: Uniforms> Uniforms for ShotUniforms<'_, U> {
+    fn visit_values<'a, F: FnMut(&str, UniformValue<'a>)>(&'a self, mut visit: F) {
+        let Shot { stage, camera, size, line_pixels } = *self.0;
+        let point = |point: Vec3| UniformValue::Vec3(point.into());
+        visit("view", UniformValue::Mat4(camera.view().to_cols_array_2d()));
+        visit("projection", UniformValue::Mat4(camera.projection(size[0] / size[1]).to_cols_array_2d()));
+        visit("eye", point(camera.eye()));
+        visit("tank_min", point(stage.tank.min.as_vec3()));
+        visit("tank_max", point(stage.tank.max.as_vec3()));
+        visit("viewport", UniformValue::Vec2(size));
+        visit("line_pixels", UniformValue::Float(line_pixels));
+        self.1.visit_values(visit);
+    }
+}
+
+pub struct Renderer {
+    floor: Floor,
+    spheres: Spheres,
+    tank: Tank,
+    canvas: Option<Canvas>,
+    /// Whether to smooth edges by drawing at twice the size.
+    supersample: bool,
+}
+
+impl Renderer {
+    pub fn new(gl: &Gl, supersample: bool) -> Result<Self> {
+        Ok(Self {
+            floor: Floor::new(gl)?,
+            spheres: Spheres::new(gl)?,
+            tank: Tank::new(gl)?,
+            canvas: None,
+            supersample,
+        })
+    }
+
+    /// Draws into `area` of `target`, and waits until that is done.
+    pub fn draw(
+        &mut self,
+        gl: &Gl,
+        target: &impl Surface,
+        area: Rect,
+        camera: &Camera,
+        stage: &Stage,
+        vertices: &SharedVertices,
+    ) -> Result<()> {
+        let Rect { left, bottom, width, height } = area;
+        let has_room = width.saturating_mul(height) <= MAX_SUPERSAMPLED_PIXELS
+            && 2 * width.max(height) <= Canvas::longest_side(gl);
+        let samples = if self.supersample && has_room { 2 } else { 1 };
+        let size = (samples * width, samples * height);
+        let canvas = match self.canvas.take().filter(|canvas| canvas.size() == size) {
+            Some(canvas) => canvas,
+            None => Canvas::new(gl, size)?,
+        };
+        let canvas = self.canvas.insert(canvas);
+        let line_pixels = samples as f32 * (height as f32 / 720.0).max(1.0);
+        let shot = Shot { stage, camera, size: [size.0 as f32, size.1 as f32], line_pixels };
+
+        let mut surface = canvas.surface(gl)?;
+        surface.clear_depth(1.0);
+        self.floor.draw(&mut surface, &shot)?;
+        vertices.read(gl, |vertices, count| self.spheres.draw(&mut surface, &shot, vertices, count))?;
+        self.tank.draw(&mut surface, &shot)?;
+
+        let filter = if samples == 1 { MagnifySamplerFilter::Nearest } else { MagnifySamplerFilter::Linear };
+        surface.blit_whole_color_to(
+            target,
+            &BlitTarget { left, bottom, width: width as i32, height: height as i32 },
+            filter,
+        );
+        gl.finish();
+        Ok(())
+    }
+}

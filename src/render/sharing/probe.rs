@@ -1,0 +1,39 @@
+//! Checks that a shader sees what OpenCL wrote.
+
+use glam::Vec4;
+use glium::texture::{MipmapsOption, Texture2d, UncompressedFloatFormat};
+use glium::uniform;
+
+use super::SharedVertices;
+use crate::error::{Doing, Error, Result};
+use crate::render::Gl;
+use crate::render::shader::Shader;
+
+pub const VERTICES: usize = 1024;
+
+/// Twice, with other values, since a stale cache would pass once.
+pub fn check(gl: &Gl, vertices: &SharedVertices) -> Result<()> {
+    let shader = Shader::new(gl, "screen.vert", "probe.frag")?;
+    let row = Texture2d::empty_with_format(
+        gl,
+        UncompressedFloatFormat::F32F32F32F32,
+        MipmapsOption::NoMipmap,
+        VERTICES as u32,
+        1,
+    )
+    .doing("make a float texture")?;
+    for round in [1.0, 2.0] {
+        let written: Vec<_> =
+            (0..VERTICES).map(|index| Vec4::new(index as f32, round, 0.5, 1.0) / VERTICES as f32).collect();
+        vertices.writer.write(VERTICES, |buffer| buffer.write(0, &written))?;
+        vertices.read(gl, |vertices, _| {
+            shader.draw(&mut row.as_surface(), 1, &uniform! { vertices: vertices }, &Default::default())
+        })?;
+        // SAFETY: desktop GL can read any texture as floats; only GL ES limits the formats.
+        let seen: Vec<Vec<(f32, f32, f32, f32)>> = unsafe { row.unchecked_read() };
+        if !seen.concat().into_iter().map(Vec4::from).eq(written) {
+            return Err(Error::failure("GL read back other values than OpenCL wrote"));
+        }
+    }
+    Ok(())
+}
