@@ -1,0 +1,42 @@
+//! The window: the winit loop, and what joins the panel, the renderer and the running session.
+
+mod document;
+mod event_loop;
+mod frame_clock;
+mod picture;
+mod surface;
+mod window;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Serialize;
+
+pub use event_loop::run;
+
+use crate::gpu::Device;
+use crate::render::Wish;
+use crate::scene::{Scene, SceneSource};
+use crate::session::DrawnReport;
+
+pub struct Options {
+    pub source: SceneSource,
+    pub scene: Scene,
+    pub device: Device,
+    pub sharing: Wish,
+    /// Counts from the first frame that shows the liquid.
+    pub exit_after: Option<Duration>,
+    pub screenshot: Option<PathBuf>,
+    /// Whether the user has asked, from outside the window, for it to close.
+    pub is_interrupted: fn() -> bool,
+}
+
+#[derive(Serialize)]
+pub struct Outcome {
+    #[serde(flatten)]
+    pub report: DrawnReport,
+    /// From the launch to the first frame that showed the liquid.
+    pub startup_seconds: f64,
+    /// The scene as it stood at the end.
+    pub settings: serde_json::Value,
+}

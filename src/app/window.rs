@@ -1,0 +1,228 @@
+//! One frame of the window: snapshot in, panel, actions out, picture.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use egui::ViewportId;
+use egui_glium::EguiGlium;
+use glium::{Display, Rect, Surface};
+use glutin::surface::WindowSurface;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+
+use super::document::Document;
+use super::event_loop::Wake;
+use super::frame_clock::FrameClock;
+use super::picture::Picture;
+use super::{Options, Outcome, surface};
+use crate::error::{Doing, Error, Result};
+use crate::gpu::{Device, missing_gpu_driver};
+use crate::render::{Canvas, Gl, Sharing};
+use crate::session::{Command, DrawnReport, Request, Runner, Snapshot};
+use crate::ui::{self, Action, View};
+
+/// A CPU that draws also runs the solver, which needs the time more.
+const SOFTWARE_FPS: f64 = 24.0;
+const HARDWARE_FPS: f64 = 144.0;
+const TOAST: Duration = Duration::from_secs(3);
+
+// Fields drop in this order: what uses GL, then GL, then the native window.
+pub struct Window {
+    pub clock: FrameClock,
+    runner: Runner,
+    document: Document,
+    file_error: Option<Error>,
+    driver_advice: Option<String>,
+    toast: Option<(String, Instant)>,
+    picture: Picture,
+    sharing: Sharing,
+    egui: EguiGlium,
+    gl: Gl,
+    display: Display<WindowSurface>,
+    native: winit::window::Window,
+}
+
+impl Window {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        options: &Options,
+        proxy: &EventLoopProxy<Wake>,
+    ) -> Result<Self> {
+        let (native, display, gl) = surface::open(event_loop)?;
+        let sharing = Sharing::open(&gl, &options.device, options.sharing)?;
+        let (for_solver, for_egui) = (proxy.clone(), proxy.clone());
+        let runner = Runner::start(&sharing.gpu, options.scene.clone(), move || {
+            drop(for_solver.send_event(Wake(Instant::now())))
+        });
+        let egui = EguiGlium::new(ViewportId::ROOT, &display, &native, event_loop);
+        ui::install_theme(egui.egui_ctx());
+        egui.egui_ctx().set_request_repaint_callback(move |request| {
+            Instant::now().checked_add(request.delay).map(|at| for_egui.send_event(Wake(at)));
+        });
+        Ok(Self {
+            clock: FrameClock::new(if gl.is_software() { SOFTWARE_FPS } else { HARDWARE_FPS }),
+            runner,
+            document: Document::new(options.source.clone(), options.scene.clone()),
+            file_error: None,
+            driver_advice: missing_gpu_driver(&Device::all()?),
+            toast: None,
+            picture: Picture::new(&gl)?,
+            sharing,
+            egui,
+            gl,
+            display,
+            native,
+        })
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.runner.has_failed()
+    }
+
+    pub fn on_event(&mut self, event: &WindowEvent) {
+        if let WindowEvent::Resized(size) = event
+            && size.width > 0
+            && size.height > 0
+        {
+            self.display.resize((*size).into());
+        }
+        if self.egui.on_event(&self.native, event).repaint {
+            self.clock.want_frame(Instant::now());
+        }
+    }
+
+    /// Asks for a frame if one is due; else returns when the next is.
+    pub fn redraw_if_due(&self) -> Option<Instant> {
+        let due = self.clock.due()?;
+        if due <= Instant::now() {
+            self.native.request_redraw();
+            return None;
+        }
+        Some(due)
+    }
+
+    pub fn watch_file(&mut self) {
+        if let Some(edit) = self.document.poll() {
+            self.take_from_file(edit);
+            self.clock.want_frame(Instant::now());
+        }
+    }
+
+    pub fn frame(&mut self) -> Result<()> {
+        self.clock.start_frame();
+        let area = self.update()?;
+        let mut target = self.display.draw();
+        let drawn = self.paint(&mut target, area);
+        target.finish().doing("show the frame")?;
+        drawn?.into_iter().for_each(|drawing| self.clock.count_frame(drawing));
+        Ok(())
+    }
+
+    pub fn close(mut self, screenshot: Option<&Path>, launched: Instant) -> Result<Outcome> {
+        let wall = self.clock.first_frame.map(|first| first.elapsed()).unwrap_or_default();
+        if let Some(path) = screenshot.filter(|_| !self.has_failed()) {
+            let (area, canvas) = (self.update()?, Canvas::new(&self.gl, self.native.inner_size().into())?);
+            self.paint(&mut canvas.surface(&self.gl)?, area)?;
+            canvas.picture().save(path)?;
+        }
+        let session = self.runner.stop()?;
+        let mut scene = session.scene.clone();
+        session
+            .scene
+            .settings
+            .differences(&session.settings)
+            .for_each(|param| scene.set(param, session.settings.get(param)));
+        Ok(Outcome {
+            report: DrawnReport::new(
+                session.report()?,
+                &self.gl,
+                self.sharing.route,
+                self.clock.frames,
+                self.clock.drawing,
+                wall,
+            ),
+            startup_seconds: (self.clock.first_frame.unwrap_or_else(Instant::now) - launched).as_secs_f64(),
+            settings: scene.to_json(),
+        })
+    }
+
+    /// Runs the panel and acts on it. Returns the area of the liquid, in GL's pixels.
+    fn update(&mut self) -> Result<Rect> {
+        let snapshot = self.runner.snapshot();
+        if let Some(attach) = snapshot
+            .as_ref()
+            .map(|snapshot| self.picture.follow(&self.gl, &self.sharing, snapshot))
+            .transpose()?
+            .flatten()
+        {
+            self.runner.send(attach);
+        }
+        self.toast.take_if(|(_, until)| *until <= Instant::now());
+        let view = View {
+            snapshot: snapshot.as_ref(),
+            is_starting: self.runner.is_starting(),
+            scene: self.document.location(),
+            scenes: &self.document.menu,
+            file_error: self.file_error.as_ref(),
+            driver_advice: self.driver_advice.as_deref(),
+            toast: self.toast.as_ref().map(|(text, _)| text.as_str()),
+            sharing: &self.sharing,
+            fps: self.clock.fps(),
+        };
+        let (mut actions, mut area) = (Vec::new(), egui::Rect::ZERO);
+        self.egui.run(&self.native, |context| area = ui::show(context, &view, &mut actions));
+
+        if !actions.is_empty() || snapshot.as_ref().is_some_and(|snapshot| !snapshot.paused) {
+            self.clock.want_frame(Instant::now());
+        }
+        actions.into_iter().for_each(|action| self.act(action, snapshot.as_ref()));
+        self.toast.iter().for_each(|(_, until)| self.clock.want_frame(*until));
+
+        let area = area * self.egui.egui_ctx().pixels_per_point();
+        let [left, top, right, bottom] =
+            [area.left(), area.top(), area.right(), area.bottom()].map(|edge| edge.round() as u32);
+        Ok(Rect {
+            left,
+            bottom: self.native.inner_size().height.saturating_sub(bottom),
+            width: right.saturating_sub(left),
+            height: bottom.saturating_sub(top),
+        })
+    }
+
+    fn act(&mut self, action: Action, snapshot: Option<&Snapshot>) {
+        match action {
+            Action::Send(request) => self.runner.send(request),
+            Action::Open(location) => {
+                let load = self.document.open(location);
+                self.take_from_file(load);
+                self.picture.frame_tank();
+            }
+            Action::Save => match snapshot.map(|snapshot| self.document.save(&snapshot.user_settings)) {
+                Some(Ok(file)) => {
+                    (self.toast, self.file_error) =
+                        (Some((format!("Saved to {file}"), Instant::now() + TOAST)), None)
+                }
+                failed => self.file_error = failed.and_then(Result::err),
+            },
+            Action::DismissFileError => self.file_error = None,
+            Action::DismissAdvice => self.driver_advice = None,
+            Action::Orbit(drag) => self.picture.move_camera(|camera| camera.orbit(drag)),
+            Action::Pan(drag) => self.picture.move_camera(|camera| camera.pan(drag)),
+            Action::Zoom(factor) => self.picture.move_camera(|camera| camera.zoom(factor)),
+            Action::FrameTank => self.picture.frame_tank(),
+        }
+    }
+
+    fn take_from_file(&mut self, command: Result<Command>) {
+        self.file_error = command.map(|command| self.runner.send(Request::Command(command))).err();
+    }
+
+    /// Returns how long the liquid took to draw, if there was any.
+    fn paint(&mut self, target: &mut impl Surface, area: Rect) -> Result<Option<Duration>> {
+        let start = Instant::now();
+        target.clear_color_srgb(0.08, 0.09, 0.12, 1.0);
+        let drawing = self.picture.draw(&self.gl, target, area)?.then(|| start.elapsed());
+        self.egui.paint(&self.display, target);
+        Ok(drawing)
+    }
+}

@@ -1,0 +1,123 @@
+//! `undine bench`
+
+use std::fmt;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::options::{DeviceChoice, Format, Overrides, tell};
+use super::progress::Progress;
+use crate::error::{Error, Result};
+use crate::gpu::{DeviceKind, Gpu};
+use crate::scene::{BuiltIn, Scene};
+use crate::session::{Report, Session};
+use crate::sim::{DEFAULT_PARTICLES, Model};
+use crate::text;
+
+struct Case {
+    name: &'static str,
+    scene: &'static str,
+    set: &'static [&'static str],
+    seconds: f64,
+    /// Small enough for a CPU to run by default.
+    quick: bool,
+}
+
+const fn dam_break(name: &'static str, set: &'static [&'static str], quick: bool) -> Case {
+    Case { name, scene: "dam-break", set, seconds: 0.6, quick }
+}
+
+const CASES: &[Case] = &[
+    dam_break("reference", &["fluid.spacing=0.00525", "fluid.k=1156"], false),
+    dam_break("default-stiffness", &["fluid.spacing=0.00525"], false),
+    dam_break("wide-tank", &["fluid.spacing=0.00525", "fluid.k=1156", "domain.max=[48, 1, 18]"], false),
+    dam_break("cpu", &["fluid.spacing=0.015"], true),
+    Case { name: "small", scene: "double-dam", set: &["fluid.particles=30000"], seconds: 1.0, quick: true },
+    Case { name: "large", scene: "drop", set: &["fluid.particles=8000000"], seconds: 0.1, quick: false },
+];
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// reference, default-stiffness, wide-tank, cpu, small, large [default: all; on a CPU, cpu and small]
+    cases: Vec<String>,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    device: DeviceChoice,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    case: &'static str,
+    wall_seconds_per_second: f64,
+    milliseconds_per_step: f64,
+    bytes_per_particle: f64,
+    /// Device time, from a sample of the steps.
+    stage_milliseconds: serde_json::Map<String, serde_json::Value>,
+    #[serde(flatten)]
+    report: Report,
+}
+
+pub fn main(arguments: Arguments) -> Result<()> {
+    let named: Vec<_> = arguments.cases.iter().map(|name| find(name)).collect::<Result<_>>()?;
+    let gpu = Gpu::open(&arguments.device.choose()?)?;
+    let by_default = CASES.iter().filter(|case| case.quick || gpu.device.kind == DeviceKind::Gpu);
+    let cases = if named.is_empty() { by_default.collect() } else { named };
+    tell(format_args!("on {}", gpu.device.name));
+    let mut outcomes = Vec::new();
+    for case in cases {
+        let outcome = measure(case, &arguments.overrides.set, &gpu)?;
+        if !arguments.format.json {
+            arguments.format.print(&outcome, &outcome)?;
+        }
+        outcomes.push(outcome);
+    }
+    if arguments.format.json { arguments.format.print(&outcomes, "") } else { Ok(()) }
+}
+
+fn find(name: &str) -> Result<&'static Case> {
+    CASES.iter().find(|case| case.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names: Vec<_> = CASES.iter().map(|case| case.name).collect();
+        Error::input(format!("there is no speed case `{name}`")).help(text::suggestion(name, &names))
+    })
+}
+
+fn measure(case: &Case, overrides: &[String], gpu: &Gpu) -> Result<Outcome> {
+    let overrides: Vec<_> =
+        case.set.iter().map(|set| set.to_string()).chain(overrides.iter().cloned()).collect();
+    let scene = Scene::parse(case.name, BuiltIn::named(case.scene)?.text, &overrides)?;
+    let mut session = Session::new(gpu, Model::new(&scene, DEFAULT_PARTICLES)?)?;
+    Progress::new(case.seconds)?.run_to(&mut session, case.seconds)?;
+    let report = session.report()?;
+    let stages = session.simulation.stage_times.per_step();
+    Ok(Outcome {
+        case: case.name,
+        wall_seconds_per_second: report.step_seconds / report.seconds,
+        milliseconds_per_step: 1e3 * report.step_seconds / report.steps as f64,
+        bytes_per_particle: report.device_bytes as f64 / report.particles as f64,
+        stage_milliseconds: stages
+            .into_iter()
+            .map(|(stage, seconds)| (stage.to_owned(), (1e3 * seconds).into()))
+            .collect(),
+        report,
+    })
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (particles, wall) =
+            (text::count(self.report.particles), text::short(self.wall_seconds_per_second));
+        writeln!(
+            f,
+            "{}: {wall} wall s per simulated s; {particles} particles, {:.0} bytes each",
+            self.case, self.bytes_per_particle
+        )?;
+        for (stage, milliseconds) in &self.stage_milliseconds {
+            writeln!(f, "  {stage:<20} {:>8.3} ms", milliseconds.as_f64().unwrap_or_default())?;
+        }
+        write!(f, "  {:<20} {:>8.3} ms", "whole step", self.milliseconds_per_step)
+    }
+}

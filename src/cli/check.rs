@@ -1,0 +1,48 @@
+//! `undine check`
+
+use clap::Args;
+use serde_json::json;
+
+use super::options::{Format, SceneChoice};
+use crate::error::Result;
+use crate::sim::{Footprint, Liquid, first_step};
+use crate::text::{self, short};
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Arguments {
+    #[command(flatten)]
+    scene: SceneChoice,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub fn main(arguments: Arguments) -> Result<()> {
+    let model = arguments.scene.model()?;
+    let liquid = Liquid::new(&model);
+    let (bytes, step) = (Footprint::new(model.particles).bytes(), first_step(&model, &liquid));
+    let json = json!({
+        "scene": model.scene.name(),
+        "particles": model.particles,
+        "device_bytes": bytes,
+        "time_step": step,
+        "spacing": model.spacing,
+        "m": model.mass,
+        "h": liquid.h(),
+        "k": liquid.k,
+    });
+    let lines = [
+        format!("{} is a valid scene", model.scene.name()),
+        format!(
+            "particles  {}, {} m apart, {} kg each",
+            text::count(model.particles),
+            short(model.spacing),
+            short(model.mass)
+        ),
+        format!("memory     {}", text::bytes(bytes)),
+        format!("time step  {} s, so {} steps per simulated second", short(step), short(step.recip())),
+        format!("h          {} m", short(liquid.h())),
+        format!("k          {} m²/s², so sound goes at {} m/s", short(liquid.k), short(liquid.k.sqrt())),
+    ];
+    arguments.format.print(&json, lines.join("\n"))
+}

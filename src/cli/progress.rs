@@ -1,0 +1,58 @@
+//! Runs a session with a progress bar, on a terminal, and stops it cleanly at Ctrl-C.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::error::{Doing, Error, Result};
+use crate::session::Session;
+use crate::text;
+
+const BAR_LENGTH: u64 = 10_000;
+const REFRESH: Duration = Duration::from_millis(100);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on Ctrl-C and SIGTERM ask for a stop instead of ending the process.
+pub fn catch_interrupts() -> Result<()> {
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)).doing("catch Ctrl-C")
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+pub struct Progress {
+    bar: ProgressBar,
+    end: f64,
+}
+
+impl Progress {
+    /// For a run to the simulated time `end`.
+    pub fn new(end: f64) -> Result<Self> {
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}  {eta} left")
+            .doing("draw a progress bar")?;
+        Ok(Self {
+            bar: ProgressBar::new(BAR_LENGTH).with_style(style).with_finish(ProgressFinish::AndClear),
+            end,
+        })
+    }
+
+    pub fn run_to(&self, session: &mut Session, time: f64) -> Result<()> {
+        loop {
+            if is_interrupted() {
+                return Err(Error::failure(format!(
+                    "interrupted at t = {} s",
+                    text::short(session.seconds())
+                )));
+            }
+            if session.seconds() >= time {
+                return Ok(());
+            }
+            session.advance_toward(time, REFRESH)?;
+            self.bar.set_position((session.seconds() / self.end * BAR_LENGTH as f64) as u64);
+            self.bar.set_message(format!("t = {:.3} s", session.seconds()));
+        }
+    }
+}

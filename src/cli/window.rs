@@ -1,0 +1,62 @@
+//! `undine [SCENE]`
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+
+use super::options::{DeviceChoice, Format, SceneChoice, seconds};
+use super::progress::{catch_interrupts, is_interrupted};
+use crate::app::{self, Options};
+use crate::error::Result;
+use crate::output::Picture;
+use crate::render::Wish;
+use crate::sim::{DEFAULT_PARTICLES, Footprint, Model};
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Arguments {
+    #[command(flatten)]
+    scene: SceneChoice,
+    /// How the vertices get from OpenCL to GL
+    #[arg(long, default_value = "auto")]
+    sharing: Wish,
+    /// Closes the window this long after its first frame
+    #[arg(long, value_name = "WALL-SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    exit_after: Option<f64>,
+    /// Saves the whole window as a .png file when it closes
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+    /// Replaces an existing file at --screenshot
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    device: DeviceChoice,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub fn main(arguments: Arguments) -> Result<()> {
+    let launched = Instant::now();
+    let mut source = arguments.scene.source()?;
+    let scene = source.load()?;
+    // Whatever is wrong with the scene is said before a window opens.
+    let model = Model::new(&scene, DEFAULT_PARTICLES)?;
+    arguments.screenshot.iter().try_for_each(|path| Picture::claim(path, arguments.force))?;
+    let device = arguments.device.choose()?;
+    Footprint::on(&device, &model)?;
+
+    catch_interrupts()?;
+    let exit_after = arguments.exit_after.map(Duration::from_secs_f64);
+    let options = Options {
+        source,
+        scene,
+        device,
+        sharing: arguments.sharing,
+        exit_after,
+        screenshot: arguments.screenshot,
+        is_interrupted,
+    };
+    let outcome = app::run(options, launched)?;
+    arguments.format.print(&outcome, &outcome.report)
+}

@@ -1,0 +1,110 @@
+//! What a run came to, as `--json` prints it.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::Session;
+use crate::error::Result;
+use crate::gpu::DeviceKind;
+use crate::render::{Gl, Route};
+use crate::text;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub device: String,
+    pub device_kind: DeviceKind,
+    pub particles: u64,
+    pub spacing: f64,
+    pub steps: u64,
+    pub seconds: f64,
+    pub step_seconds: f64,
+    pub device_bytes: u64,
+    pub mean_compression: f64,
+    pub max_speed: f64,
+    pub rms_speed: f64,
+    pub energy: f64,
+    pub state_hash: String,
+}
+
+/// A report of a run that was drawn.
+#[derive(Clone, Debug, Serialize)]
+pub struct DrawnReport {
+    #[serde(flatten)]
+    pub run: Report,
+    pub frames: u64,
+    pub fps: f64,
+    /// Of one frame, on average.
+    pub draw_seconds: f64,
+    /// `direct` or `copy`
+    pub sharing: &'static str,
+    pub sharing_route: &'static str,
+    pub gl_renderer: String,
+}
+
+impl DrawnReport {
+    /// `drawing` is the time spent drawing, within the `wall` time in which the frames came.
+    pub fn new(run: Report, gl: &Gl, route: Route, frames: u64, drawing: Duration, wall: Duration) -> Self {
+        Self {
+            run,
+            frames,
+            fps: if frames == 0 { 0.0 } else { frames as f64 / wall.as_secs_f64() },
+            draw_seconds: drawing.as_secs_f64() / frames.max(1) as f64,
+            sharing: route.kind(),
+            sharing_route: route.name(),
+            gl_renderer: gl.renderer().to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for DrawnReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}\ndrawn by {}; sharing: {}, {}",
+            self.run, self.gl_renderer, self.sharing, self.sharing_route
+        )
+    }
+}
+
+impl Session {
+    pub fn report(&self) -> Result<Report> {
+        let (simulation, summary) = (&self.simulation, self.simulation.summary()?);
+        Ok(Report {
+            device: self.gpu.device.name.clone(),
+            device_kind: self.gpu.device.kind,
+            particles: simulation.count() as u64,
+            spacing: simulation.model.spacing,
+            steps: simulation.clock.steps,
+            seconds: self.seconds(),
+            step_seconds: self.stepping.as_secs_f64(),
+            device_bytes: simulation.device_bytes(),
+            mean_compression: summary.mean_compression,
+            max_speed: summary.max_speed,
+            rms_speed: summary.rms_speed,
+            energy: summary.energy,
+            state_hash: simulation.state_hash()?,
+        })
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (seconds, wall) = (text::short(self.seconds), text::short(self.step_seconds));
+        writeln!(
+            f,
+            "{} particles on {} ({})",
+            text::count(self.particles),
+            self.device,
+            text::bytes(self.device_bytes)
+        )?;
+        writeln!(f, "{seconds} s simulated in {} steps and {wall} s", text::count(self.steps))?;
+        write!(
+            f,
+            "mean compression {:.2}%, greatest speed {} m/s",
+            100.0 * self.mean_compression,
+            text::short(self.max_speed)
+        )
+    }
+}

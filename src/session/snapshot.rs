@@ -1,0 +1,46 @@
+//! What the window knows of a session that runs on another thread.
+
+use crate::error::Error;
+use crate::param::{Param, Settings};
+use crate::render::Stage;
+use crate::sim::{Limit, Liquid, Summary};
+
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    /// Goes up with each start of a scene; a new one needs a new vertex buffer.
+    pub run: u64,
+    /// What to draw around this run's vertices, once they have been written.
+    pub stage: Option<Stage>,
+    pub capacity: usize,
+    /// What the sliders show: events move them too.
+    pub settings: Settings,
+    /// Without the events: what a save writes.
+    pub user_settings: Settings,
+    pub awaiting_restart: Vec<&'static Param>,
+    pub liquid: Liquid,
+    pub limits: Vec<Limit>,
+    pub notes: Vec<String>,
+    /// The spacing that the run started with.
+    pub spacing: f64,
+    pub paused: bool,
+    /// Why the run cannot go on until it is reset.
+    pub fault: Option<Error>,
+    /// Why the last command was refused.
+    pub refusal: Option<Error>,
+    pub seconds: f64,
+    pub particles: usize,
+    pub measures: Measures,
+    /// How many requests it reflects.
+    pub(super) requests_done: u64,
+}
+
+/// Figures that are taken a few times a second.
+#[derive(Clone, Debug, Default)]
+pub struct Measures {
+    pub summary: Summary,
+    /// Simulated seconds per second.
+    pub pace: f64,
+    pub time_step: f64,
+    /// Seconds a step.
+    pub stages: Vec<(&'static str, f64)>,
+}

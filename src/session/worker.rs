@@ -1,0 +1,193 @@
+//! The solver's side of a [`Runner`](super::Runner): keeps simulated time in step with the wall clock.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::{Applied, Command, Measures, Request, Session, Snapshot, auto_count};
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::render::{Stage, VertexWriter};
+use crate::scene::Scene;
+
+/// Wall time for a batch of steps: half a frame, so that each frame finds new vertices.
+const BATCH: Duration = Duration::from_millis(8);
+
+/// The rest when the run is ahead of the wall clock.
+const NAP: Duration = Duration::from_millis(2);
+
+/// A solver that falls more wall seconds behind than this lets simulated time slow down.
+const MAX_LAG: f64 = 0.05;
+
+const MEASURE_EVERY: Duration = Duration::from_millis(400);
+
+pub struct Worker {
+    session: Session,
+    run: u64,
+    vertices: Option<VertexWriter>,
+    stage: Option<Stage>,
+    paused: bool,
+    fault: Option<Error>,
+    refusal: Option<Error>,
+    requests_done: u64,
+    /// The simulated time that the wall clock called for at `ticked`.
+    due: f64,
+    ticked: Instant,
+    measures: Measures,
+    /// When the measures were taken, and the simulated time then.
+    measured: (Instant, f64),
+}
+
+impl Worker {
+    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let mut session = Session::new(gpu, auto_count::model(gpu, scene)?)?;
+        session.build = auto_count::model;
+        let now = Instant::now();
+        Ok(Self {
+            session,
+            run: 0,
+            vertices: None,
+            stage: None,
+            paused: false,
+            fault: None,
+            refusal: None,
+            requests_done: 0,
+            due: 0.0,
+            ticked: now,
+            measures: Measures::default(),
+            measured: (now, 0.0),
+        })
+    }
+
+    /// Runs until the sender of the requests is gone.
+    pub fn serve(mut self, inbox: &Receiver<Request>, publish: impl Fn(Snapshot)) -> Result<Session> {
+        let mut has_news = true;
+        loop {
+            has_news |= self.keep_time();
+            if has_news || self.vertices.as_ref().is_some_and(VertexWriter::was_drawn) {
+                publish(self.snapshot()?);
+            }
+            let rest = match self.is_moving() {
+                false => Duration::MAX,
+                true if self.session.seconds() >= self.due => NAP,
+                true => Duration::ZERO,
+            };
+            has_news = match inbox.recv_timeout(rest) {
+                Ok(request) => {
+                    std::iter::once(request).chain(inbox.try_iter()).for_each(|request| self.handle(request));
+                    true
+                }
+                Err(RecvTimeoutError::Timeout) => false,
+                Err(RecvTimeoutError::Disconnected) => return Ok(self.session),
+            };
+        }
+    }
+
+    /// A run waits for its vertex buffer, so that its first moments are seen.
+    fn is_moving(&self) -> bool {
+        !self.paused && self.vertices.is_some()
+    }
+
+    /// The simulated time on show.
+    fn shown(&self) -> f64 {
+        self.due.min(self.session.seconds())
+    }
+
+    fn handle(&mut self, request: Request) {
+        if !self.is_moving() {
+            self.ticked = Instant::now();
+            self.measured = (self.ticked, self.shown());
+        }
+        match request {
+            Request::Command(command) => self.command(command),
+            Request::Pause(paused) => self.paused = paused || self.fault.is_some(),
+            Request::Step => {
+                self.paused = true;
+                self.step(f64::INFINITY, Duration::ZERO);
+                self.due = self.session.seconds();
+            }
+            Request::Dismiss => self.refusal = None,
+            Request::Attach(run, vertices) if run == self.run => self.vertices = Some(vertices),
+            Request::Attach(..) => {}
+        }
+        self.requests_done += 1;
+    }
+
+    fn command(&mut self, command: Command) {
+        let is_slider = matches!(command, Command::Set(..));
+        match self.session.apply(command) {
+            Ok(Applied::Live) if is_slider => {}
+            Ok(Applied::Live) => self.refusal = None,
+            Ok(Applied::Restarted) => {
+                // The pause that a fault brought ends with it.
+                self.paused &= self.fault.take().is_none();
+                (self.refusal, self.vertices, self.stage) = (None, None, None);
+                (self.run, self.due) = (self.run + 1, 0.0);
+            }
+            Err(error) => self.refusal = Some(error),
+        }
+    }
+
+    /// Runs a batch if one is due, and returns whether the run has stopped at a fault.
+    fn keep_time(&mut self) -> bool {
+        let elapsed = std::mem::replace(&mut self.ticked, Instant::now()).elapsed().as_secs_f64();
+        if !self.is_moving() {
+            return false;
+        }
+        let time_scale = self.session.settings.view.time_scale;
+        self.due = (self.due + time_scale * elapsed).min(self.session.seconds() + time_scale * MAX_LAG);
+        if self.session.seconds() < self.due {
+            self.step(self.due, BATCH);
+        }
+        self.paused
+    }
+
+    fn step(&mut self, time: f64, budget: Duration) {
+        if let Err(error) = self.session.advance_toward(time, budget) {
+            (self.fault, self.paused) = (Some(error), true);
+        }
+    }
+
+    fn snapshot(&mut self) -> Result<Snapshot> {
+        if let Some(vertices) = &self.vertices {
+            self.stage = Some(self.session.show(self.shown(), vertices)?);
+        }
+        if !self.is_moving() || self.measured.0.elapsed() >= MEASURE_EVERY {
+            self.measure()?;
+        }
+        let Session { simulation, settings, scene, .. } = &self.session;
+        Ok(Snapshot {
+            run: self.run,
+            stage: self.stage,
+            capacity: simulation.capacity(),
+            settings: settings.clone(),
+            user_settings: scene.settings.clone(),
+            awaiting_restart: self.session.awaiting_restart(),
+            liquid: simulation.liquid.clone(),
+            limits: simulation.liquid.limits(&simulation.model, settings),
+            notes: simulation.model.notes.clone(),
+            spacing: simulation.model.spacing,
+            paused: self.paused,
+            fault: self.fault.clone(),
+            refusal: self.refusal.clone(),
+            seconds: self.shown(),
+            particles: simulation.count(),
+            measures: self.measures.clone(),
+            requests_done: self.requests_done,
+        })
+    }
+
+    fn measure(&mut self) -> Result<()> {
+        let now = (Instant::now(), self.shown());
+        let (since, from) = std::mem::replace(&mut self.measured, now);
+        self.measures.pace =
+            if self.is_moving() { (now.1 - from) / since.elapsed().as_secs_f64() } else { 0.0 };
+        let simulation = &mut self.session.simulation;
+        self.measures.summary = simulation.summary()?;
+        self.measures.time_step = simulation.clock.step();
+        let stages = std::mem::take(&mut simulation.stage_times).per_step();
+        if !stages.is_empty() {
+            self.measures.stages = stages;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,189 @@
+//! One row of the panel for a parameter, made from its declaration: name, slider, number, reset.
+
+use egui::{Align, Button, DragValue, Layout, Response, RichText, SliderClamping, Ui, vec2};
+
+use super::{Action, theme};
+use crate::param::{AXES, Effect, Kind, Param, Range, Slider, Value, fluid};
+use crate::session::Snapshot;
+use crate::sim::SUPPORT_LIMITS;
+use crate::text;
+
+const NAME_WIDTH: f32 = 88.0;
+const SLIDER_WIDTH: f32 = 112.0;
+const NUMBER_WIDTH: f32 = 62.0;
+const UNIT_WIDTH: f32 = 38.0;
+const GAP: f32 = 6.0;
+const CONTROL_WIDTH: f32 = SLIDER_WIDTH + GAP + NUMBER_WIDTH;
+const ROW_HEIGHT: f32 = 19.0;
+
+/// Significant digits that a slider sets.
+const DIGITS: usize = 3;
+
+pub fn row(ui: &mut Ui, param: &'static Param, snapshot: &Snapshot, actions: &mut Vec<Action>) {
+    let value = snapshot.settings.get(param);
+    let mut change = |value| actions.push(Action::set(param, value));
+    match (param.kind, value, param.default()) {
+        (Kind::Vector(range), Value::Vector(vector), Value::Vector(default))
+            if param.slider != Slider::None =>
+        {
+            for (axis, name) in AXES.iter().enumerate() {
+                let mut moved = vector;
+                let was_reset = line(
+                    ui,
+                    param,
+                    &format!("{} {name}", param.label),
+                    vector[axis] != default[axis],
+                    |ui| {
+                        number(ui, &mut moved[axis], range, param.slider, false);
+                    },
+                );
+                moved[axis] = if was_reset { default[axis] } else { moved[axis] };
+                if moved != vector {
+                    change(Value::Vector(moved));
+                }
+            }
+        }
+        (.., default) => {
+            let mut edited = None;
+            let was_reset = line(ui, param, param.label, value != default, |ui| {
+                edited = edit(ui, param, value, snapshot)
+            });
+            was_reset.then_some(default).or(edited).into_iter().for_each(change);
+        }
+    }
+    for limit in snapshot.limits.iter().filter(|limit| limit.param == param) {
+        ui.label(RichText::new(&limit.message).small().size(11.0).color(theme::WARNING));
+    }
+}
+
+/// Lays a row out, and returns whether its reset button was clicked.
+fn line(ui: &mut Ui, param: &Param, name: &str, is_changed: bool, control: impl FnOnce(&mut Ui)) -> bool {
+    let restart = if param.effect == Effect::Restart { "\nNeeds a restart." } else { "" };
+    let tooltip = format!("{}\n\nIn the scene file: {}{restart}", param.help(), param.key);
+    let row = ui.horizontal(|ui| {
+        cell(ui, NAME_WIDTH, |ui| drop(ui.label(name))).on_hover_text(&tooltip);
+        let control = cell(ui, CONTROL_WIDTH, control);
+        if ui.rect_contains_pointer(control.rect) && !ui.input(|input| input.pointer.any_down()) {
+            control.on_hover_text(&tooltip);
+        }
+        cell(ui, UNIT_WIDTH, |ui| drop(ui.weak(param.unit)));
+        ui.add_enabled(is_changed, Button::new("⟲").small())
+            .on_hover_text(format!("Back to the default, {}", param.default()))
+            .clicked()
+    });
+    row.inner
+}
+
+fn cell(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) -> Response {
+    let cell =
+        ui.allocate_ui_with_layout(vec2(width, ROW_HEIGHT), Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_width(width);
+            content(ui);
+        });
+    cell.response
+}
+
+/// The new value, if the user changed it.
+fn edit(ui: &mut Ui, param: &Param, value: Value, snapshot: &Snapshot) -> Option<Value> {
+    let shown = if value == Value::Auto { worked_out(param, snapshot)? } else { value };
+    let mut edited = shown;
+    match (param.kind, &mut edited) {
+        (Kind::Number(range) | Kind::NumberOrAuto(range), Value::Number(edited)) => {
+            number(ui, edited, range, slider(param, snapshot), value == Value::Auto)
+        }
+        (Kind::CountOrAuto(range), Value::Number(edited)) => {
+            number(ui, edited, range, slider(param, snapshot), value == Value::Auto);
+            *edited = edited.round();
+        }
+        (Kind::Vector(range), Value::Vector(vector)) => {
+            let speed = snapshot.spacing / 2.0;
+            (0..3).for_each(|axis| {
+                number_box(ui, (CONTROL_WIDTH - 2.0 * GAP) / 3.0, &mut vector[axis], range, speed, false)
+            });
+        }
+        (Kind::Word(words), Value::Word(chosen)) => {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            words.iter().for_each(|word| drop(ui.selectable_value(chosen, word, *word)));
+        }
+        (Kind::Axes, Value::Axes(chosen)) => {
+            chosen.iter_mut().zip(AXES).for_each(|(chosen, name)| drop(ui.checkbox(chosen, name)))
+        }
+        _ => {}
+    }
+    (edited != shown).then_some(edited)
+}
+
+/// What `"auto"` has come to.
+fn worked_out(param: &Param, snapshot: &Snapshot) -> Option<Value> {
+    match param {
+        _ if *param == fluid::spacing => Some(Value::Number(snapshot.spacing)),
+        _ if *param == fluid::particles => Some(Value::Number(snapshot.particles as f64)),
+        _ => snapshot.liquid.derived(param),
+    }
+}
+
+/// The span of a slider that follows the scene's scale, else the declared one.
+fn slider(param: &Param, snapshot: &Snapshot) -> Slider {
+    let (liquid, spacing) = (&snapshot.liquid, snapshot.spacing);
+    match param {
+        _ if *param == fluid::h => Slider::Linear(
+            0.75 * SUPPORT_LIMITS.start() * liquid.spacing,
+            SUPPORT_LIMITS.end() * liquid.spacing,
+        ),
+        _ if *param == fluid::k => Slider::Logarithmic(0.1 * liquid.head.get(), 3000.0 * liquid.head.get()),
+        _ if *param == fluid::spacing => Slider::Logarithmic(spacing / 4.0, spacing * 2.0),
+        _ => param.slider,
+    }
+}
+
+/// The box takes any number in `range`; the slider covers the usual ones.
+fn number(ui: &mut Ui, value: &mut f64, range: Range, slider: Slider, is_auto: bool) {
+    let mut speed = value.abs() / 100.0;
+    if let Slider::Linear(low, high) | Slider::Logarithmic(low, high) = slider {
+        let is_logarithmic = matches!(slider, Slider::Logarithmic(..));
+        speed = if is_logarithmic { speed.max(low / 100.0) } else { (high - low) / 300.0 };
+        let mut slid = *value;
+        ui.spacing_mut().slider_width = SLIDER_WIDTH;
+        let slider = egui::Slider::new(&mut slid, low..=high)
+            .logarithmic(is_logarithmic)
+            .clamping(SliderClamping::Never)
+            .show_value(false);
+        if ui.add(slider).changed() && slid != *value {
+            *value = text::significant(slid, DIGITS).clamp(range.min, range.max);
+        }
+    }
+    number_box(ui, NUMBER_WIDTH, value, range, speed, is_auto);
+}
+
+fn number_box(ui: &mut Ui, width: f32, value: &mut f64, range: Range, speed: f64, is_auto: bool) {
+    let shown = |value: f64| text::exact(text::significant(value, 4));
+    let before = *value;
+    // Leaving the box with its text unchanged must not round the value, nor fix an "auto".
+    let parse = |typed: &str| {
+        let typed = typed.trim();
+        let has_decimal_comma = typed
+            .split_once(',')
+            .is_some_and(|(whole, rest)| whole.trim_start_matches('-') == "0" || rest.len() < 3);
+        let number =
+            if has_decimal_comma { typed.replace(',', ".") } else { typed.replace([',', '_', ' '], "") };
+        number.parse().ok().filter(|number: &f64| number.is_finite() && typed != shown(before))
+    };
+    let drag = DragValue::new(value)
+        .range(range.min..=range.max)
+        .clamp_existing_to_range(false)
+        .speed(speed)
+        .max_decimals(15);
+    ui.scope(|ui| {
+        ui.spacing_mut().button_padding.x = 2.0;
+        if is_auto {
+            ui.visuals_mut().widgets.inactive.fg_stroke.color = theme::ACCENT;
+        }
+        let response = ui.add_sized(
+            [width, ROW_HEIGHT],
+            drag.update_while_editing(false).custom_formatter(|value, _| shown(value)).custom_parser(parse),
+        );
+        if is_auto {
+            response.on_hover_text("Blue is \"auto\": it follows from the scene until you set it.");
+        }
+    });
+}

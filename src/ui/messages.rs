@@ -1,0 +1,57 @@
+//! Errors, advice and confirmations, at the top of the picture.
+
+use egui::{Area, Color32, Context, Frame, Id, Rect, RichText, Stroke, Ui, vec2};
+
+use super::{Action, View, theme};
+use crate::error::Error;
+use crate::session::Request;
+
+const MARGIN: f32 = 12.0;
+const MAX_WIDTH: f32 = 760.0;
+
+pub fn show(context: &Context, area: Rect, view: &View, actions: &mut Vec<Action>) {
+    let messages = Area::new(Id::new("messages"))
+        .fixed_pos(area.min + vec2(MARGIN, MARGIN))
+        .constrain(false)
+        .fade_in(false);
+    messages.show(context, |ui| {
+        ui.set_max_width((area.width() - 2.0 * MARGIN).clamp(100.0, MAX_WIDTH));
+        let mut error = |title: &str, error: Option<&Error>, button: &str, action: Action| {
+            let Some(error) = error else { return };
+            card(ui, theme::ERROR, |ui| {
+                ui.label(RichText::new(title).color(theme::ERROR).strong());
+                ui.label(RichText::new(error.to_string()).monospace());
+                actions.extend(ui.button(button).clicked().then_some(action));
+            });
+        };
+        error("The last good scene runs on", view.file_error, "Dismiss", Action::DismissFileError);
+        if let Some(snapshot) = view.snapshot {
+            error("The run has stopped", snapshot.fault.as_ref(), "⟲ Reset", Action::RESET);
+            error(
+                "That scene cannot start; the last one runs on",
+                snapshot.refusal.as_ref(),
+                "Dismiss",
+                Action::Send(Request::Dismiss),
+            );
+            snapshot.notes.iter().for_each(|note| drop(ui.colored_label(theme::WARNING, note)));
+        }
+        if let Some(advice) = view.driver_advice {
+            card(ui, theme::WARNING, |ui| {
+                ui.colored_label(theme::WARNING, advice);
+                actions.extend(ui.button("Dismiss").clicked().then_some(Action::DismissAdvice));
+            });
+        }
+        if let Some(toast) = view.toast {
+            card(ui, theme::ACCENT, |ui| drop(ui.label(toast)));
+        }
+    });
+}
+
+fn card(ui: &mut Ui, color: Color32, content: impl FnOnce(&mut Ui)) {
+    Frame::new()
+        .fill(theme::PANEL)
+        .stroke(Stroke::new(1.0, color))
+        .corner_radius(6)
+        .inner_margin(10)
+        .show(ui, content);
+}

@@ -1,0 +1,114 @@
+//! The side panel: the scene menu, the run's buttons, the sliders and the time of each stage.
+
+use egui::{Button, CollapsingHeader, ComboBox, Context, Frame, Margin, RichText, ScrollArea, SidePanel, Ui};
+
+use super::{Action, View, controls, status, theme};
+use crate::param::{Param, domain, fluid, solver, view};
+use crate::scene::Location;
+use crate::session::{Request, Snapshot};
+
+const WIDTH: f32 = 372.0;
+
+const LIVE: [(&str, &[&Param]); 3] = [
+    ("Liquid", &[&fluid::h, &fluid::ro0, &fluid::k, &fluid::viscosity, &solver::compression]),
+    ("Gravity and walls", &[&domain::gravity, &domain::friction, &domain::speed_loss]),
+    ("View", &[&view::color_by, &view::time_scale]),
+];
+
+const ON_RESTART: [&Param; 5] =
+    [&fluid::particles, &fluid::spacing, &domain::min, &domain::max, &domain::periodic];
+
+pub fn show(context: &Context, view: &View, actions: &mut Vec<Action>) {
+    let frame =
+        Frame::new().fill(theme::PANEL).inner_margin(Margin { left: 12, right: 2, top: 10, bottom: 4 });
+    SidePanel::left("panel").frame(frame).resizable(false).exact_width(WIDTH).show(context, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new("Undine").size(19.0).color(theme::ACCENT));
+            ui.add_space(20.0);
+            scene_menu(ui, view, actions);
+        });
+        let Some(snapshot) = view.snapshot else { return };
+        ui.add_space(2.0);
+        ui.horizontal(|ui| buttons(ui, view.scene, snapshot, actions));
+        ui.add_space(4.0);
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for (title, params) in LIVE {
+                section(ui, title, true, |ui| {
+                    params.iter().for_each(|param| controls::row(ui, param, snapshot, actions))
+                });
+            }
+            section(ui, "Size (needs a restart)", false, |ui| on_restart(ui, snapshot, actions));
+            section(ui, "Performance", true, |ui| status::performance(ui, view, snapshot));
+        });
+    });
+}
+
+fn section(ui: &mut Ui, title: &str, open: bool, content: impl FnOnce(&mut Ui)) {
+    CollapsingHeader::new(RichText::new(title).strong()).default_open(open).show_unindented(ui, content);
+    ui.add_space(2.0);
+}
+
+fn scene_menu(ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
+    let short_name = |scene: &Location| match scene {
+        Location::File(path) => path.file_name().unwrap_or_default().display().to_string(),
+        Location::BuiltIn(scene) => scene.name.to_owned(),
+    };
+    let menu = ComboBox::from_id_salt("scene")
+        .width(254.0)
+        .height(400.0)
+        .truncate()
+        .selected_text(short_name(view.scene));
+    menu.show_ui(ui, |ui| {
+        for scene in view.scenes {
+            let about =
+                if let Location::BuiltIn(scene) = scene { scene.about().to_owned() } else { scene.name() };
+            if ui.selectable_label(scene == view.scene, short_name(scene)).on_hover_text(about).clicked() {
+                actions.push(Action::Open(scene.clone()));
+            }
+        }
+    });
+}
+
+fn buttons(ui: &mut Ui, scene: &Location, snapshot: &Snapshot, actions: &mut Vec<Action>) {
+    let save = match scene {
+        Location::File(path) => {
+            format!("Write these values to {}, keeping its comments (Ctrl+S)", path.display())
+        }
+        Location::BuiltIn(_) => {
+            "Write this scene, with these values, to a new file in the working folder (Ctrl+S)".into()
+        }
+    };
+    let can_run = snapshot.fault.is_none();
+    for (label, tooltip, enabled, action) in [
+        (
+            if snapshot.paused { "▶ Run" } else { "⏸ Pause" },
+            "Pause or go on (Space)",
+            can_run,
+            Action::Send(Request::Pause(!snapshot.paused)),
+        ),
+        ("⏭ Step", "Take one time step (.)", can_run, Action::Send(Request::Step)),
+        ("⟲ Reset", "Start again, with these values (R)", true, Action::RESET),
+        ("💾 Save", &save, true, Action::Save),
+    ] {
+        if ui
+            .add_enabled(enabled, Button::new(label).min_size([82.0, 26.0].into()))
+            .on_hover_text(tooltip)
+            .clicked()
+        {
+            actions.push(action);
+        }
+    }
+}
+
+fn on_restart(ui: &mut Ui, snapshot: &Snapshot, actions: &mut Vec<Action>) {
+    ON_RESTART.iter().for_each(|param| controls::row(ui, param, snapshot, actions));
+    ui.horizontal(|ui| {
+        let is_waiting = !snapshot.awaiting_restart.is_empty();
+        if ui.add_enabled(is_waiting, Button::new("Apply").min_size([82.0, 22.0].into())).clicked() {
+            actions.push(Action::RESET);
+        }
+        if is_waiting {
+            ui.colored_label(theme::WARNING, "Not in effect yet: Apply restarts the run.");
+        }
+    });
+}

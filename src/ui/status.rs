@@ -1,0 +1,78 @@
+//! Figures of the run: the bar at the bottom, and the panel's part on performance.
+
+use egui::{Align, Context, Grid, Label, Layout, ProgressBar, TopBottomPanel, Ui, vec2};
+
+use super::{View, theme};
+use crate::session::Snapshot;
+use crate::text;
+
+pub fn show(context: &Context, view: &View) {
+    TopBottomPanel::bottom("status").exact_height(26.0).show(context, |ui| {
+        let Some(snapshot) = view.snapshot else { return };
+        let measures = &snapshot.measures;
+        let compression = format!("{:.2}% compression", 100.0 * measures.summary.mean_compression);
+        let pace = if snapshot.paused {
+            "paused".into()
+        } else {
+            format!("{} simulated s per s", text::exact(text::significant(measures.pace, 2)))
+        };
+        ui.horizontal_centered(|ui| {
+            // Fixed widths, so that figures do not shove each other about as they change.
+            for (width, figure) in [
+                (100.0, format!("t = {:.*} s", if snapshot.paused { 4 } else { 2 }, snapshot.seconds)),
+                (150.0, pace),
+                (60.0, format!("{:.0} fps", view.fps)),
+                (130.0, format!("{} particles", text::count(snapshot.particles as u64))),
+                (130.0, compression),
+            ] {
+                ui.allocate_ui_with_layout(vec2(width, 20.0), Layout::left_to_right(Align::Center), |ui| {
+                    ui.set_min_width(width);
+                    ui.label(figure);
+                });
+            }
+        });
+    });
+}
+
+pub fn performance(ui: &mut Ui, view: &View, snapshot: &Snapshot) {
+    let (measures, sharing) = (&snapshot.measures, view.sharing);
+    let total: f64 = measures.stages.iter().map(|(_, seconds)| seconds).sum();
+    Grid::new("device").num_columns(2).min_col_width(88.0).min_row_height(14.0).spacing([6.0, 3.0]).show(
+        ui,
+        |ui| {
+            let route = format!("{} ({})", sharing.route.kind(), sharing.route.name());
+            let step = format!(
+                "{} ms simulated, in {} ms",
+                text::short(1e3 * measures.time_step),
+                text::short(1e3 * total)
+            );
+            for (name, value, details) in [
+                ("Device", &sharing.gpu.device.name, &[][..]),
+                ("Vertex buffer", &route, &sharing.refusals),
+                ("One step", &step, &[]),
+            ] {
+                ui.weak(name);
+                let label = ui.add(Label::new(value).truncate());
+                if !details.is_empty() {
+                    label.on_hover_text(format!("Why not a more direct route:\n{}", details.join("\n")));
+                }
+                ui.end_row();
+            }
+        },
+    );
+    Grid::new("stages").num_columns(3).min_row_height(14.0).spacing([10.0, 3.0]).show(ui, |ui| {
+        for (stage, seconds) in &measures.stages {
+            ui.weak(*stage);
+            let share = (seconds / total.max(f64::MIN_POSITIVE)) as f32;
+            ui.add(
+                ProgressBar::new(share)
+                    .desired_width(140.0)
+                    .desired_height(6.0)
+                    .corner_radius(2)
+                    .fill(theme::ACCENT),
+            );
+            ui.label(format!("{:.3} ms", 1e3 * seconds));
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,75 @@
+//! The area that shows the liquid: the mouse, the keys, and what is written over the picture.
+
+use egui::{Align2, CentralPanel, Context, FontId, Frame, Key, Modifiers, PointerButton, Rect, Sense, vec2};
+use glam::Vec2;
+
+use super::{Action, View, legend, theme};
+use crate::session::{Request, Snapshot};
+
+const HINT: &str = "Drag: orbit    Right-drag: pan    Scroll: zoom    F: frame the tank";
+
+/// Points of scrolling that zoom by a factor of e.
+const SCROLL_PER_ZOOM: f32 = 350.0;
+
+pub fn show(context: &Context, view: &View, actions: &mut Vec<Action>) -> Rect {
+    let panel = CentralPanel::default().frame(Frame::NONE).show(context, |ui| {
+        let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
+        let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y) / area.height().max(1.0);
+        if drag != Vec2::ZERO {
+            let orbits =
+                response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift);
+            actions.push(if orbits { Action::Orbit(drag) } else { Action::Pan(drag) });
+        }
+        let zoom =
+            ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / SCROLL_PER_ZOOM).exp());
+        if response.hovered() && zoom != 1.0 {
+            actions.push(Action::Zoom(zoom));
+        }
+
+        let painter = ui.painter();
+        if let Some(stage) = view.snapshot.and_then(|snapshot| snapshot.stage) {
+            legend::paint(painter, area.right_bottom() - vec2(20.0, 14.0), &stage.legend);
+        }
+        if area.width() > 640.0 {
+            painter.text(
+                area.left_bottom() + vec2(14.0, -12.0),
+                Align2::LEFT_BOTTOM,
+                HINT,
+                FontId::proportional(12.0),
+                theme::FAINT,
+            );
+        }
+        if view.snapshot.is_none() || view.is_starting {
+            painter.text(
+                area.center(),
+                Align2::CENTER_CENTER,
+                "Starting the scene…",
+                FontId::proportional(18.0),
+                theme::TEXT,
+            );
+        }
+        area
+    });
+    panel.inner
+}
+
+pub fn shortcuts(context: &Context, snapshot: &Snapshot, actions: &mut Vec<Action>) {
+    // A slider keeps the focus after a click, but only a number box needs these keys for itself.
+    let is_typing = context
+        .memory(|memory| memory.focused())
+        .is_some_and(|id| egui::TextEdit::load_state(context, id).is_some());
+    if is_typing {
+        return;
+    }
+    for (modifiers, key, action) in [
+        (Modifiers::COMMAND, Key::S, Action::Save),
+        (Modifiers::NONE, Key::Space, Action::Send(Request::Pause(!snapshot.paused))),
+        (Modifiers::NONE, Key::Period, Action::Send(Request::Step)),
+        (Modifiers::NONE, Key::R, Action::RESET),
+        (Modifiers::NONE, Key::F, Action::FrameTank),
+    ] {
+        if context.input_mut(|input| input.consume_key(modifiers, key)) {
+            actions.push(action);
+        }
+    }
+}
