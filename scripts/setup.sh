@@ -1,0 +1,101 @@
+# shellcheck shell=bash
+# Sourced by scripts/run and scripts/test: installs what a bare Debian or Ubuntu lacks.
+
+# The C linker, the OpenCL loader, and the libraries that the window and headless GL load.
+# shellcheck disable=SC2034
+RUN_PACKAGES=(
+    gcc libc6-dev ca-certificates curl clinfo ocl-icd-opencl-dev
+    libgl1 libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri libvulkan1
+    libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0 libwayland-egl1
+)
+
+say() { echo "undine: $*" >&2; }
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+is_installed() {
+    dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+install_packages() {
+    local package missing=()
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    [ ${#missing[@]} = 0 ] && return
+    say "installing with apt-get: ${missing[*]}"
+    as_root apt-get update -qq >&2 &&
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Prints the PCI vendor of each display controller.
+gpu_vendors() {
+    local card
+    for card in /sys/bus/pci/devices/*; do
+        if grep -qs '^0x03' "$card/class"; then cat "$card/vendor"; fi
+    done
+}
+
+# Succeeds if OpenCL offers a device whose type matches $1.
+has_device() {
+    [[ $(clinfo --raw 2>/dev/null) =~ CL_DEVICE_TYPE[[:space:]]+CL_DEVICE_TYPE_$1 ]]
+}
+
+install_opencl_driver() {
+    local vendor
+    for vendor in $(gpu_vendors); do
+        has_device GPU && break
+        case $vendor in
+            0x8086) install_packages intel-opencl-icd ;;
+            0x1002) install_packages mesa-opencl-icd ;;
+            0x10de) install_nvidia_opencl ;;
+        esac || say "could not install the OpenCL driver for the GPU; see docs/guide.md"
+    done
+    has_device '' || install_packages pocl-opencl-icd
+}
+
+# The OpenCL part must match the kernel driver, which is not ours to replace.
+install_nvidia_opencl() {
+    local version
+    version=$(cut -d. -f1 /sys/module/nvidia/version 2>/dev/null) || return
+    if grep -qx 'ID=debian' /etc/os-release; then
+        install_packages nvidia-opencl-icd
+    else
+        install_packages "libnvidia-compute-$version"
+    fi
+}
+
+has_recent_rust() {
+    local have
+    have=$(cargo --version 2>/dev/null | cut -d' ' -f2) &&
+        printf '%s\n' "$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)" "$have" | sort -C -V
+}
+
+install_rust() {
+    has_recent_rust && return
+    PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
+    has_recent_rust && return
+    if command -v rustup >/dev/null; then
+        say "installing the stable Rust toolchain with rustup"
+        rustup toolchain install stable >&2
+        export RUSTUP_TOOLCHAIN=stable
+    else
+        say "installing Rust for this user with rustup, from https://rustup.rs"
+        curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path >&2
+    fi
+}
+
+# Takes the packages to install. Call it in the checkout's top folder.
+set_up() {
+    # Mesa's OpenCL offers no device until it is told which drivers to use.
+    export RUSTICL_ENABLE=${RUSTICL_ENABLE:-radeonsi}
+    if command -v apt-get >/dev/null; then
+        install_packages "$@"
+        install_opencl_driver
+    else
+        say "this is not Debian or Ubuntu: OpenCL and OpenGL must already be installed"
+    fi
+    install_rust
+}

@@ -1,0 +1,116 @@
+//! The real window, under Xvfb, driven by xdotool.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::support::*;
+
+/// Ends its process when a test fails.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        Command::new("kill").arg(self.0.id().to_string()).stderr(Stdio::null()).status().ok();
+        self.0.wait().ok();
+    }
+}
+
+struct Desktop {
+    display: String,
+    _server: Running,
+}
+
+impl Desktop {
+    fn new() -> Self {
+        let arguments = ["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"];
+        let mut server = Running(
+            Command::new("Xvfb")
+                .args(arguments)
+                .stdout(Stdio::piped())
+                .spawn()
+                .expect("scripts/test installs Xvfb"),
+        );
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { display: format!(":{number}"), _server: server }
+    }
+
+    fn undine(&self, folder: &Path, arguments: &str) -> Command {
+        let mut command = undine(folder, arguments);
+        command
+            .env("DISPLAY", &self.display)
+            .env_remove("WAYLAND_DISPLAY")
+            .env("WINIT_X11_SCALE_FACTOR", "1");
+        command
+    }
+
+    fn xdotool(&self, script: &str) {
+        assert!(
+            Command::new("xdotool")
+                .env("DISPLAY", &self.display)
+                .args(script.split(' '))
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+    }
+
+    fn click(&self, (x, y): (u32, u32)) {
+        self.xdotool(&format!("mousemove {x} {y} sleep 0.2 click 1 sleep 0.2"));
+    }
+
+    /// Repeats `act` until the file holds `expected`, however slow the machine is.
+    fn until_saved(&self, file: &Path, expected: &str, act: impl Fn()) {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        while !std::fs::read_to_string(file).unwrap().contains(expected) {
+            assert!(Instant::now() < deadline, "{} never held {expected}", file.display());
+            act();
+            self.click(SAVE);
+        }
+    }
+}
+
+const SAVE: (u32, u32) = (317, 52);
+const PRESSURE: (u32, u32) = (188, 399);
+const DRAG_RO0_TO_ITS_START: &str =
+    "mousemove 160 131 sleep 0.2 mousedown 1 sleep 0.2 mousemove 60 131 sleep 0.2 mouseup 1";
+
+#[test]
+fn the_panel_and_the_file_steer_the_run() {
+    let (desktop, folder) = (Desktop::new(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("config.toml");
+    std::fs::write(&file, "# Mine\n[fluid]\nparticles = 2000\nro0 = 1000 # fresh\n").unwrap();
+    let mut window = Running(desktop.undine(folder.path(), "--json").stdout(Stdio::piped()).spawn().unwrap());
+
+    desktop.until_saved(&file, "color_by = \"pressure\"", || desktop.click(PRESSURE));
+    desktop.until_saved(&file, "ro0 = 100  # fresh", || desktop.xdotool(DRAG_RO0_TO_ITS_START));
+
+    // A broken file leaves the run alive, and the next good one is taken up: a save would
+    // otherwise write the old viscosity back.
+    let good = std::fs::read_to_string(&file).unwrap().replace("[fluid]", "[fluid]\nviscosity = 2.5");
+    for text in ["[fluid", &good] {
+        std::fs::write(&file, text).unwrap();
+        std::thread::sleep(Duration::from_secs(2));
+    }
+    assert!(Command::new("kill").arg(window.0.id().to_string()).status().unwrap().success());
+    let report: serde_json::Value = serde_json::from_reader(window.0.stdout.take().unwrap()).unwrap();
+    let fluid = &report["settings"]["fluid"];
+    assert!(fluid["ro0"] == 100 && fluid["viscosity"] == 2.5 && good.starts_with("# Mine\n"), "{report}");
+    assert!(report["steps"].as_u64().unwrap() > 0 && report["frames"].as_u64().unwrap() > 0);
+}
+
+#[test]
+fn the_window_shows_the_same_run_as_the_command_line() {
+    let (desktop, folder) = (Desktop::new(), tempfile::tempdir().unwrap());
+    let shown = json(
+        desktop
+            .undine(folder.path(), "still --set view.color_by=speed --exit-after 0.5 --screenshot shot.png"),
+    );
+    let (width, height, rgb) = read_png(&folder.path().join("shot.png"));
+    assert!((width, height) == (1280, 720) && blue_share(&rgb) > 0.1);
+
+    let run = format!("run still --seconds {} --set fluid.spacing={}", shown["seconds"], shown["spacing"]);
+    assert_eq!(json(undine(folder.path(), &run))["state_hash"], shown["state_hash"]);
+}
