@@ -3,6 +3,7 @@ uniform samplerBuffer vertices;  // x, y, z and the value that colours it: writt
 uniform sampler1D palette;
 uniform vec2 value_range;
 uniform float radius;
+uniform int thinning;
 
 flat out vec3 centre;  // In view space.
 flat out vec3 paint;
@@ -11,7 +12,7 @@ out vec3 offset;  // From the centre, in radii.
 const vec2 CORNER[3] = vec2[3](vec2(0.0, 2.0), vec2(-1.7320508, -1.0), vec2(1.7320508, -1.0));
 
 void main() {
-    vec4 particle = texelFetch(vertices, gl_VertexID / 3);
+    vec4 particle = texelFetch(vertices, gl_VertexID / 3 * thinning);
     centre = (view * vec4(particle.xyz, 1.0)).xyz;
     vec3 to_eye = -normalize(centre);
     vec3 right = normalize(vec3(to_eye.z, 0.0, -to_eye.x));

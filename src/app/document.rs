@@ -3,9 +3,11 @@
 use std::time::{Duration, Instant, SystemTime};
 
 use crate::error::Result;
+use crate::gpu::Device;
 use crate::param::Settings;
 use crate::scene::{BUILT_IN, Location, Scene, SceneSource};
 use crate::session::Command;
+use crate::sim::{DEFAULT_PARTICLES, Footprint, Model};
 
 /// A changed file is read once it has stayed the same for this long. An editor may empty it before
 /// it writes it, and an empty file is a valid scene.
@@ -42,11 +44,11 @@ impl Document {
     }
 
     /// Returns the name of the file. From then on a built-in scene is that file.
-    pub fn save(&mut self, settings: &Settings) -> Result<String> {
+    pub fn save(&mut self, settings: &Settings, device: &Device) -> Result<String> {
         let mut scene = self.scene.clone();
         self.scene.settings.differences(settings).for_each(|param| scene.set(param, settings.get(param)));
         // A file that would not open again is of no use.
-        scene.check()?;
+        Footprint::on(device, &Model::new(&scene, DEFAULT_PARTICLES)?)?;
         let mut source = self.source.clone();
         source.location = Location::File(source.location.save(settings)?);
         self.read(source)?;

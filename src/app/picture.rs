@@ -1,11 +1,17 @@
 //! The window's picture of the liquid: its vertex buffer and its camera.
 
+use std::time::{Duration, Instant};
+
 use glium::{Rect, Surface};
 
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::render::{Camera, Gl, Renderer, SharedVertices, Sharing, Stage};
 use crate::session::{Request, Snapshot};
+
+/// A picture that takes longer than this would make the panel sluggish, so it shows fewer particles.
+const SLOWEST_DRAW: Duration = Duration::from_millis(80);
+const LEAST_DRAWN: usize = 10_000;
 
 pub struct Picture {
     renderer: Renderer,
@@ -56,6 +62,10 @@ impl Picture {
         Ok(None)
     }
 
+    pub fn thinning(&self) -> usize {
+        self.renderer.thinning
+    }
+
     pub fn frame_tank(&mut self) {
         self.moved_camera = None;
     }
@@ -74,7 +84,16 @@ impl Picture {
         };
         self.aspect = area.width as f32 / area.height as f32;
         let camera = self.moved_camera.unwrap_or_else(|| Camera::framing(stage.tank, self.aspect));
+        let start = Instant::now();
         self.renderer.draw(gl, target, area, &camera, stage, vertices)?;
+        let time = start.elapsed().as_secs_f64() / SLOWEST_DRAW.as_secs_f64();
+        let most = (stage.particles / LEAST_DRAWN).max(1);
+        let thinning = &mut self.renderer.thinning;
+        // In between it stays, so that the picture does not flicker from one share to another.
+        if !(0.3..=1.0).contains(&time) {
+            *thinning = (*thinning as f64 * 1.4 * time).ceil() as usize;
+        }
+        *thinning = (*thinning).clamp(1, most);
         Ok(true)
     }
 }

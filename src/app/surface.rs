@@ -29,9 +29,13 @@ pub fn open(event_loop: &ActiveEventLoop) -> Result<(Window, Display<WindowSurfa
 fn try_open(
     event_loop: &ActiveEventLoop,
 ) -> Result<(Window, Display<WindowSurface>, Gl), Box<dyn std::error::Error>> {
+    let screen = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let room = screen.map_or(LogicalSize::new(u32::MAX, u32::MAX), |screen| {
+        screen.size().to_logical(screen.scale_factor())
+    });
     let attributes = Window::default_attributes()
         .with_title("Undine")
-        .with_inner_size(LogicalSize::new(1280, 720))
+        .with_inner_size(LogicalSize::new(room.width.min(1280), room.height.min(720)))
         .with_min_inner_size(LogicalSize::new(640, 400));
     // The picture is drawn elsewhere and copied in, which a multisampled window would not take.
     let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);

@@ -31,7 +31,7 @@ pub struct Window {
     pub clock: FrameClock,
     runner: Runner,
     document: Document,
-    file_error: Option<Error>,
+    file_error: Option<(&'static str, Error)>,
     driver_advice: Option<String>,
     toast: Option<(String, Instant)>,
     picture: Picture,
@@ -168,6 +168,7 @@ impl Window {
             toast: self.toast.as_ref().map(|(text, _)| text.as_str()),
             sharing: &self.sharing,
             fps: self.clock.fps(),
+            thinning: self.picture.thinning(),
         };
         let (mut actions, mut area) = (Vec::new(), egui::Rect::ZERO);
         self.egui.run(&self.native, |context| area = ui::show(context, &view, &mut actions));
@@ -197,13 +198,7 @@ impl Window {
                 self.take_from_file(load);
                 self.picture.frame_tank();
             }
-            Action::Save => match snapshot.map(|snapshot| self.document.save(&snapshot.user_settings)) {
-                Some(Ok(file)) => {
-                    (self.toast, self.file_error) =
-                        (Some((format!("Saved to {file}"), Instant::now() + TOAST)), None)
-                }
-                failed => self.file_error = failed.and_then(Result::err),
-            },
+            Action::Save => snapshot.into_iter().for_each(|snapshot| self.save(snapshot)),
             Action::DismissFileError => self.file_error = None,
             Action::DismissAdvice => self.driver_advice = None,
             Action::Orbit(drag) => self.picture.move_camera(|camera| camera.orbit(drag)),
@@ -213,8 +208,17 @@ impl Window {
         }
     }
 
+    fn save(&mut self, snapshot: &Snapshot) {
+        let saved = self.document.save(&snapshot.user_settings, &self.sharing.gpu.device);
+        self.toast = saved.as_ref().ok().map(|file| (format!("Saved to {file}"), Instant::now() + TOAST));
+        self.file_error = saved.err().map(|error| ("Nothing was saved", error));
+    }
+
     fn take_from_file(&mut self, command: Result<Command>) {
-        self.file_error = command.map(|command| self.runner.send(Request::Command(command))).err();
+        self.file_error = command
+            .map(|command| self.runner.send(Request::Command(command)))
+            .err()
+            .map(|error| ("The last good scene runs on", error));
     }
 
     /// Returns how long the liquid took to draw, if there was any.

@@ -13,9 +13,11 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::scene::Location;
+use crate::text;
 
 /// Simulates liquids on any GPU. With no command, opens the window.
 #[derive(Parser)]
@@ -46,12 +48,37 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    match dispatch(Arguments::parse()) {
+    match misplaced_command().and_then(|()| dispatch(Arguments::parse())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             options::tell(&error);
             ExitCode::from(error.exit_code())
         }
+    }
+}
+
+/// The window's scene stands where a command would, so clap takes a mistyped or misplaced command for one.
+fn misplaced_command() -> Result<()> {
+    let program = Arguments::command();
+    let commands: Vec<_> = program.get_subcommands().map(|command| command.get_name()).collect();
+    let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let Some(first) = words.first().filter(|first| !commands.contains(&first.as_str()) && *first != "help")
+    else {
+        return Ok(());
+    };
+    if first.starts_with('-') {
+        let command = words.iter().find(|word| commands.contains(&word.as_str()));
+        return command.map_or(Ok(()), |command| {
+            Err(Error::input(format!("`{first}` stands before the command"))
+                .help(format!("put options after `{command}`")))
+        });
+    }
+    match text::nearest(first, &commands) {
+        Some(command) if !first.contains('.') && Location::find(Some(first.as_ref())).is_err() => {
+            Err(Error::input(format!("there is no command or scene `{first}`"))
+                .help(format!("did you mean `undine {command}`?")))
+        }
+        _ => Ok(()),
     }
 }
 

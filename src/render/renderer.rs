@@ -22,6 +22,7 @@ pub struct Stage {
     pub tank: Bounds,
     /// Between particles at rest, m.
     pub spacing: f64,
+    pub particles: usize,
     pub legend: Legend,
 }
 
@@ -30,6 +31,7 @@ impl Stage {
         Self {
             tank: simulation.model.tank(),
             spacing: simulation.liquid.spacing,
+            particles: simulation.count(),
             legend: Legend::new(field, &simulation.liquid),
         }
     }
@@ -73,6 +75,8 @@ pub struct Renderer {
     canvas: Option<Canvas>,
     /// Whether to smooth edges by drawing at twice the size.
     supersample: bool,
+    /// One particle in this many is drawn, and larger.
+    pub thinning: usize,
 }
 
 impl Renderer {
@@ -83,6 +87,7 @@ impl Renderer {
             tank: Tank::new(gl)?,
             canvas: None,
             supersample,
+            thinning: 1,
         })
     }
 
@@ -112,7 +117,9 @@ impl Renderer {
         let mut surface = canvas.surface(gl)?;
         surface.clear_depth(1.0);
         self.floor.draw(&mut surface, &shot)?;
-        vertices.read(gl, |vertices, count| self.spheres.draw(&mut surface, &shot, vertices, count))?;
+        vertices.read(gl, |vertices, count| {
+            self.spheres.draw(&mut surface, &shot, vertices, count, self.thinning)
+        })?;
         self.tank.draw(&mut surface, &shot)?;
 
         let filter = if samples == 1 { MagnifySamplerFilter::Nearest } else { MagnifySamplerFilter::Linear };

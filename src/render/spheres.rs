@@ -38,18 +38,20 @@ impl Spheres {
         shot: &Shot,
         vertices: &VertexTexture,
         count: usize,
+        thinning: usize,
     ) -> Result<()> {
         let legend = shot.stage.legend;
         let uniforms = uniform! {
             vertices: vertices,
             palette: &self.palettes[legend.field as usize],
             value_range: [legend.low as f32, legend.high as f32],
-            radius: (RADIUS * shot.stage.spacing) as f32,
+            radius: (RADIUS * shot.stage.spacing * (thinning as f64).cbrt()) as f32,
+            thinning: thinning as i32,
         };
         let depth = Depth { test: DepthTest::IfLess, write: true, ..Depth::default() };
         self.shader.draw(
             target,
-            count,
+            count / thinning,
             &shot.with(uniforms),
             &DrawParameters { depth, ..DrawParameters::default() },
         )

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::node::{Data, Entry, Node};
 use crate::error::{Error, Result};
-use crate::param::{AXES, Kind, PARAMS, Range, Stored, Value};
+use crate::param::{AXES, Kind, PARAMS, Param, Range, Stored, Value};
 use crate::text;
 
 pub struct Fields<'a> {
@@ -30,12 +30,7 @@ impl<'a> Fields<'a> {
             if !known.contains(&key.as_str()) {
                 let within =
                     if self.path.is_empty() { String::new() } else { format!(" in [{}]", self.path) };
-                let home =
-                    PARAMS.iter().find(|param| param.name == key && text::nearest(key, known).is_none());
-                let help = home.map_or_else(
-                    || text::suggestion(key, known),
-                    |param| format!("`{key}` belongs under [{}]", param.section),
-                );
+                let help = self.remedy(key, known);
                 return Err(Error::input(format!("unknown key `{key}`{within}")).help(help).at(place));
             }
             if self.entries[..index].iter().any(|earlier| earlier.key == *key) {
@@ -45,6 +40,18 @@ impl<'a> Fields<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The key may be mistyped, in the wrong section, or the word on the panel: `density` for `ro0`.
+    fn remedy(&self, key: &str, known: &[&str]) -> String {
+        let has_label = |param: &&Param| param.label.to_lowercase().split(' ').any(|word| word == key);
+        match (text::nearest(key, known), PARAMS.iter().find(|param| param.name == key)) {
+            (None, Some(param)) => format!("`{key}` belongs under [{}]", param.section),
+            _ => text::suggestion(
+                Param::in_section(&self.path).find(has_label).map_or(key, |param| param.name),
+                known,
+            ),
+        }
     }
 
     /// The full key of one of this table's.

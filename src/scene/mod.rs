@@ -18,7 +18,7 @@ use glam::DVec3;
 pub use builtin::{BUILT_IN, BuiltIn};
 pub use source::{Location, SceneSource};
 
-use crate::error::{Error, Place};
+use crate::error::{Error, Place, Source};
 use crate::geometry::{Bounds, Shape};
 use crate::param::{Param, Settings, Value};
 
@@ -65,7 +65,10 @@ impl Scene {
     /// Changes a setting after the file was read, as the panel does.
     pub fn set(&mut self, param: &Param, value: Value) {
         self.settings.set(param, value);
-        self.places.remove(param.key);
+        let panel = Source { name: format!("{}, as set in the window", param.key), text: String::new() };
+        self.places.insert(param.key.to_owned(), Place { source: panel.into(), span: None });
+        self.places
+            .retain(|key, _| Param::find(key).is_none_or(|param| self.settings.get(param) != Value::Auto));
         if self.has_default_fill {
             self.fills = vec![self.default_fill()];
         }

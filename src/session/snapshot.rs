@@ -41,6 +41,8 @@ pub struct Measures {
     /// Simulated seconds per second.
     pub pace: f64,
     pub time_step: f64,
+    /// What keeps it from being longer.
+    pub step_limit: &'static str,
     /// Seconds a step.
     pub stages: Vec<(&'static str, f64)>,
 }

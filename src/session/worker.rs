@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::render::{Stage, VertexWriter};
 use crate::scene::Scene;
+use crate::sim::step_limit;
 
 /// Wall time for a batch of steps: half a frame, so that each frame finds new vertices.
 const BATCH: Duration = Duration::from_millis(8);
@@ -164,7 +165,8 @@ impl Worker {
             awaiting_restart: self.session.awaiting_restart(),
             liquid: simulation.liquid.clone(),
             limits: simulation.liquid.limits(&simulation.model, settings),
-            notes: simulation.model.notes.clone(),
+            notes: [simulation.model.notes.clone(), simulation.liquid.remarks(&simulation.model, settings)]
+                .concat(),
             spacing: simulation.model.spacing,
             paused: self.paused,
             fault: self.fault.clone(),
@@ -184,6 +186,7 @@ impl Worker {
         let simulation = &mut self.session.simulation;
         self.measures.summary = simulation.summary()?;
         self.measures.time_step = simulation.clock.step();
+        self.measures.step_limit = step_limit(&simulation.liquid, simulation.clock.step());
         let stages = std::mem::take(&mut simulation.stage_times).per_step();
         if !stages.is_empty() {
             self.measures.stages = stages;

@@ -13,7 +13,7 @@ use crate::text;
 const STIFFNESS_PER_HEAD: f64 = 0.72;
 
 /// Softer than this, the liquid would collapse into a corner, where every particle neighbours every other.
-const LEAST_STIFFNESS_PER_HEAD: f64 = 0.02;
+const LEAST_STIFFNESS_PER_HEAD: f64 = 0.1;
 
 /// The share of the tank that swelling liquid may take.
 const FULLEST: f64 = 0.95;
@@ -98,7 +98,7 @@ impl Liquid {
         self.support = support.min(widest_support(&model.scene) / self.spacing);
         // A liquid that is soft for its head is deeply squeezed, and needs longer to spring back.
         let firmness = if self.allowed_k(settings) > self.k {
-            (0.1 * self.k / self.head.get()).clamp(0.2, 1.0)
+            (0.1 * self.k / self.head.get()).clamp(0.4, 1.0)
         } else {
             1.0
         };
@@ -126,12 +126,30 @@ impl Liquid {
         }
         if settings.fluid.k.is_some_and(|k| k < self.allowed_k(settings)) {
             let message = format!(
-                "k stops at {} m²/s²: any softer, the liquid would collapse",
+                "k stops at {} m²/s²: the liquid is already squeezed to a fraction of its volume",
                 text::short(self.allowed_k(settings))
             );
             limits.push(Limit { param: &fluid::k, message });
         }
         limits
+    }
+
+    /// What the user would otherwise take for a fault.
+    pub fn remarks(&self, model: &Model, settings: &Settings) -> Vec<String> {
+        let swell = model.scene.settings.fluid.ro0 / self.ro0;
+        let swollen = format!(
+            "Particles keep their mass, so the liquid has {} times its first volume. Reset starts it afresh at this density.",
+            text::short(swell)
+        );
+        let is_stiffening = self.allowed_k(settings) > 2.0 * self.k && self.k < 10.0 * self.head.get();
+        let stiffening = format!(
+            "k is rising from {} m²/s², as fast as the squeezed liquid can spring back.",
+            text::short(self.k)
+        );
+        [((swell - 1.0).abs() > 0.2, swollen), (is_stiffening, stiffening)]
+            .into_iter()
+            .filter_map(|(holds, remark)| holds.then_some(remark))
+            .collect()
     }
 
     fn take_at_once(&mut self, model: &Model, settings: &Settings) {

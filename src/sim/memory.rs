@@ -63,10 +63,7 @@ impl Footprint {
             text::bytes(full),
             device.name
         ))
-        .help(format!(
-            "set fluid.spacing to {} or more",
-            text::exact(text::significant(1.06 * model.spacing * shrink.cbrt(), 2))
-        ));
+        .help(resolution::advice(&model.scene, model.spacing, model.spacing * shrink.cbrt()));
         Err(resolution::blame(&model.scene, error))
     }
 

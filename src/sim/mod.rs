@@ -27,7 +27,7 @@ pub use memory::Footprint;
 pub use model::Model;
 pub use observe::{Frame, Summary};
 pub use resolution::DEFAULT_PARTICLES;
-pub use scheme::first_step;
+pub use scheme::{first_step, step_limit};
 pub use simulation::Simulation;
 pub use smoothing::SUPPORT_LIMITS;
 pub use structs::Sample;

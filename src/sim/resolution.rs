@@ -31,6 +31,23 @@ pub fn blame(scene: &Scene, error: Error) -> Error {
     scene.blame(&RESOLUTIONS.map(|param| param.key), error)
 }
 
+/// Tells the user to go from `spacing` to `wanted` or beyond, in terms of the key that they gave.
+pub fn advice(scene: &Scene, spacing: f64, wanted: f64) -> String {
+    let (fluid, is_finer) = (&scene.settings.fluid, wanted < spacing);
+    // With room for the rounding to two digits.
+    let factor = wanted / spacing * if is_finer { 0.95 } else { 1.05 };
+    let (key, value, or_less) = match (fluid.particles, fluid.m) {
+        (Some(count), _) => ("particles", (count / factor.powi(3)).ceil(), !is_finer),
+        (_, Some(mass)) => ("m", mass * factor.powi(3), is_finer),
+        _ => ("spacing", spacing * factor, is_finer),
+    };
+    format!(
+        "set fluid.{key} to {} or {}",
+        text::exact(text::significant(value, 2)),
+        if or_less { "less" } else { "more" }
+    )
+}
+
 pub fn spacing(scene: &Scene, auto_particles: u64) -> Result<f64> {
     let fluid = &scene.settings.fluid;
     let coarsest = widest_support(scene) / DEFAULT_SUPPORT;
@@ -46,17 +63,16 @@ pub fn spacing(scene: &Scene, auto_particles: u64) -> Result<f64> {
 
 fn check(scene: &Scene, spacing: f64, coarsest: f64) -> Result<()> {
     let size = scene.tank().size();
-    if let Some(axis) = (0..3).find(|&axis| spacing > room_for_support(scene, axis) / DEFAULT_SUPPORT) {
+    if let Some(axis) =
+        (0..3).find(|&axis| spacing > coarsest && room_for_support(scene, axis) == widest_support(scene))
+    {
         let across = text::short(size[axis] / spacing);
         return Err(Error::input(format!(
             "the tank is only {across} spacings of {} m across along {}",
             text::short(spacing),
             AXES[axis]
         ))
-        .help(format!(
-            "set fluid.spacing to {} or less, or widen the tank",
-            text::exact(text::significant(0.95 * coarsest, 2))
-        )));
+        .help(format!("{}, or widen the tank", advice(scene, spacing, coarsest))));
     }
     let most = most_particles(scene, spacing);
     if most > MAX_PARTICLES as f64 {
@@ -66,7 +82,7 @@ fn check(scene: &Scene, spacing: f64, coarsest: f64) -> Result<()> {
             text::short(most),
             text::count(MAX_PARTICLES)
         ))
-        .help(format!("set fluid.spacing to {} or more", text::exact(text::significant(1.06 * enough, 2)))));
+        .help(advice(scene, spacing, enough)));
     }
     if size.max_element() / spacing > MAX_SPACINGS_ACROSS {
         let (across, limit) =

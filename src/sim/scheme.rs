@@ -19,15 +19,30 @@ const ALPHA: f64 = 0.01;
 /// A particle has diverged at this many times the greatest speed that the scene explains.
 const RUNAWAY: f64 = 20.0;
 
-/// The longest stable step, s. The device shortens it for fast particles.
-pub fn max_step(liquid: &Liquid) -> f64 {
+/// The longest steps that sound, viscosity and gravity would each allow alone, s.
+fn stable_steps(liquid: &Liquid) -> [f64; 3] {
     let sums = liquid.sums();
-    let sound = COURANT * liquid.h() / (2.0 * liquid.k.sqrt());
     // By Gershgorin's theorem no viscous mode decays faster than twice this.
     let viscous_rate = 2.0 * liquid.viscosity / liquid.ro0 * sums.slope / (sums.moment * liquid.h().powi(2));
-    // Both act on the same modes: (step / sound)² + step · viscous_rate = 1.
-    let together = 2.0 / (viscous_rate + (viscous_rate.powi(2) + 4.0 / sound.powi(2)).sqrt());
-    together.min((MAX_MOVE * liquid.spacing / liquid.gravity.length()).sqrt() / 2.0)
+    [
+        COURANT * liquid.h() / (2.0 * liquid.k.sqrt()),
+        viscous_rate.recip(),
+        (MAX_MOVE * liquid.spacing / liquid.gravity.length()).sqrt() / 2.0,
+    ]
+}
+
+/// The longest stable step, s. The device shortens it for fast particles.
+fn max_step(liquid: &Liquid) -> f64 {
+    let [sound, viscous, fall] = stable_steps(liquid);
+    // The first two act on the same modes: (step / sound)² + step / viscous = 1.
+    fall.min(2.0 / (viscous.recip() + viscous.recip().hypot(2.0 / sound)))
+}
+
+/// What keeps the time step as short as `step`.
+pub fn step_limit(liquid: &Liquid, step: f64) -> &'static str {
+    let named = stable_steps(liquid).into_iter().zip(["the stiffness", "the viscosity", "gravity"]);
+    let shortest = named.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| step > 0.9 * max_step(liquid));
+    shortest.map_or("the fastest particle", |(_, name)| name)
 }
 
 /// The step at the start, which has had no step before it to find the fastest particle.

@@ -21,6 +21,7 @@ const DIGITS: usize = 3;
 
 pub fn row(ui: &mut Ui, param: &'static Param, snapshot: &Snapshot, actions: &mut Vec<Action>) {
     let value = snapshot.settings.get(param);
+    let is_limited = snapshot.limits.iter().any(|limit| limit.param == param);
     let mut change = |value| actions.push(Action::set(param, value));
     match (param.kind, value, param.default()) {
         (Kind::Vector(range), Value::Vector(vector), Value::Vector(default))
@@ -31,7 +32,7 @@ pub fn row(ui: &mut Ui, param: &'static Param, snapshot: &Snapshot, actions: &mu
                 let was_reset = line(
                     ui,
                     param,
-                    &format!("{} {name}", param.label),
+                    format!("{} {name}", param.label).into(),
                     vector[axis] != default[axis],
                     |ui| {
                         number(ui, &mut moved[axis], range, param.slider, false);
@@ -45,21 +46,22 @@ pub fn row(ui: &mut Ui, param: &'static Param, snapshot: &Snapshot, actions: &mu
         }
         (.., default) => {
             let mut edited = None;
-            let was_reset = line(ui, param, param.label, value != default, |ui| {
-                edited = edit(ui, param, value, snapshot)
-            });
+            let was_reset = line(
+                ui,
+                param,
+                RichText::new(param.label).color(if is_limited { theme::WARNING } else { theme::TEXT }),
+                value != default,
+                |ui| edited = edit(ui, param, value, snapshot),
+            );
             was_reset.then_some(default).or(edited).into_iter().for_each(change);
         }
-    }
-    for limit in snapshot.limits.iter().filter(|limit| limit.param == param) {
-        ui.label(RichText::new(&limit.message).small().size(11.0).color(theme::WARNING));
     }
 }
 
 /// Lays a row out, and returns whether its reset button was clicked.
-fn line(ui: &mut Ui, param: &Param, name: &str, is_changed: bool, control: impl FnOnce(&mut Ui)) -> bool {
+fn line(ui: &mut Ui, param: &Param, name: RichText, is_changed: bool, control: impl FnOnce(&mut Ui)) -> bool {
     let restart = if param.effect == Effect::Restart { "\nNeeds a restart." } else { "" };
-    let tooltip = format!("{}\n\nIn the scene file: {}{restart}", param.help(), param.key);
+    let tooltip = format!("{}\n\n{} takes {}.{restart}", param.help(), param.key, param.kind.expected());
     let row = ui.horizontal(|ui| {
         cell(ui, NAME_WIDTH, |ui| drop(ui.label(name))).on_hover_text(&tooltip);
         let control = cell(ui, CONTROL_WIDTH, control);
@@ -105,9 +107,10 @@ fn edit(ui: &mut Ui, param: &Param, value: Value, snapshot: &Snapshot) -> Option
             ui.spacing_mut().item_spacing.x = 1.0;
             words.iter().for_each(|word| drop(ui.selectable_value(chosen, word, *word)));
         }
-        (Kind::Axes, Value::Axes(chosen)) => {
-            chosen.iter_mut().zip(AXES).for_each(|(chosen, name)| drop(ui.checkbox(chosen, name)))
-        }
+        (Kind::Axes, Value::Axes(chosen)) => chosen
+            .iter_mut()
+            .zip(AXES)
+            .for_each(|(chosen, name)| drop(ui.toggle_value(chosen, format!("  {name}  ")))),
         _ => {}
     }
     (edited != shown).then_some(edited)
@@ -156,18 +159,9 @@ fn number(ui: &mut Ui, value: &mut f64, range: Range, slider: Slider, is_auto: b
 }
 
 fn number_box(ui: &mut Ui, width: f32, value: &mut f64, range: Range, speed: f64, is_auto: bool) {
-    let shown = |value: f64| text::exact(text::significant(value, 4));
     let before = *value;
     // Leaving the box with its text unchanged must not round the value, nor fix an "auto".
-    let parse = |typed: &str| {
-        let typed = typed.trim();
-        let has_decimal_comma = typed
-            .split_once(',')
-            .is_some_and(|(whole, rest)| whole.trim_start_matches('-') == "0" || rest.len() < 3);
-        let number =
-            if has_decimal_comma { typed.replace(',', ".") } else { typed.replace([',', '_', ' '], "") };
-        number.parse().ok().filter(|number: &f64| number.is_finite() && typed != shown(before))
-    };
+    let parse = |typed: &str| typed_number(typed).filter(|_| typed.trim() != shown(before));
     let drag = DragValue::new(value)
         .range(range.min..=range.max)
         .clamp_existing_to_range(false)
@@ -186,4 +180,59 @@ fn number_box(ui: &mut Ui, width: f32, value: &mut f64, range: Range, speed: f64
             response.on_hover_text("Blue is \"auto\": it follows from the scene until you set it.");
         }
     });
+}
+
+/// Short enough for its box.
+fn shown(value: f64) -> String {
+    match text::significant(value, 4) {
+        large if large.abs() >= 1e7 => format!("{:e}", text::significant(value, 3)),
+        large if large.abs() >= 1e4 => {
+            format!("{}{}", if large < 0.0 { "-" } else { "" }, text::count(large.abs() as u64))
+        }
+        small if small != 0.0 && small.abs() < 1e-4 => format!("{:e}", text::significant(value, 3)),
+        usual => text::exact(usual),
+    }
+}
+
+/// Takes `0,5`, `100,000`, `50%` and a unit after the number.
+fn typed_number(typed: &str) -> Option<f64> {
+    let digits = typed
+        .split_whitespace()
+        .take_while(|word| !word.starts_with(char::is_alphabetic))
+        .collect::<String>();
+    let (digits, scale) = digits.strip_suffix('%').map_or((digits.as_str(), 1.0), |digits| (digits, 0.01));
+    let has_decimal_comma = digits
+        .split_once(',')
+        .is_some_and(|(whole, rest)| whole.trim_start_matches('-') == "0" || rest.len() % 4 != 3);
+    let number: f64 =
+        if has_decimal_comma { digits.replace(',', ".") } else { digits.replace([',', '_'], "") }
+            .parse()
+            .ok()?;
+    number.is_finite().then_some(scale * number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_box_reads_what_people_type_and_what_it_shows() {
+        for (typed, number) in [
+            ("0,5", 0.5),
+            ("0,125", 0.125),
+            ("1,000,000", 1e6),
+            ("50%", 0.5),
+            ("5 Pa s", 5.0),
+            ("100 000", 1e5),
+            ("-9,81", -9.81),
+        ] {
+            assert_eq!(typed_number(typed), Some(number));
+        }
+        assert!(
+            [1e9, -25_000.0, 4940.0, 1.5e-6, 0.0]
+                .into_iter()
+                .all(|number| typed_number(&shown(number)) == Some(number))
+        );
+        assert_eq!((typed_number("nan"), typed_number("")), (None, None));
+    }
 }

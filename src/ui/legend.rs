@@ -11,6 +11,7 @@ const STEPS: u32 = 32;
 /// `corner` is its lower right.
 pub fn paint(painter: &Painter, corner: Pos2, legend: &Legend) {
     let bar = Rect::from_min_max(corner - vec2(200.0, 27.0), corner - vec2(0.0, 17.0));
+    painter.rect_filled(bar.expand2(vec2(10.0, 24.0)), 6, theme::PANEL.gamma_multiply(0.85));
     let mut mesh = Mesh::default();
     for step in 0..=STEPS {
         let share = step as f32 / STEPS as f32;

@@ -24,7 +24,9 @@ pub fn show(context: &Context, area: Rect, view: &View, actions: &mut Vec<Action
                 actions.extend(ui.button(button).clicked().then_some(action));
             });
         };
-        error("The last good scene runs on", view.file_error, "Dismiss", Action::DismissFileError);
+        if let Some((title, reason)) = view.file_error {
+            error(title, Some(reason), "Dismiss", Action::DismissFileError);
+        }
         if let Some(snapshot) = view.snapshot {
             error("The run has stopped", snapshot.fault.as_ref(), "⟲ Reset", Action::RESET);
             error(
@@ -33,7 +35,16 @@ pub fn show(context: &Context, area: Rect, view: &View, actions: &mut Vec<Action
                 "Dismiss",
                 Action::Send(Request::Dismiss),
             );
-            snapshot.notes.iter().for_each(|note| drop(ui.colored_label(theme::WARNING, note)));
+            let limits = snapshot.limits.iter().map(|limit| (theme::WARNING, &limit.message));
+            let thinned = (view.thinning > 1)
+                .then(|| format!("Drawing one particle in {}, to keep the panel quick.", view.thinning));
+            let lines: Vec<_> =
+                limits.chain(snapshot.notes.iter().chain(&thinned).map(|note| (theme::TEXT, note))).collect();
+            if let Some(&(color, _)) = lines.first() {
+                card(ui, color.gamma_multiply(0.5), |ui| {
+                    lines.iter().for_each(|&(color, line)| drop(ui.colored_label(color, line)))
+                });
+            }
         }
         if let Some(advice) = view.driver_advice {
             card(ui, theme::WARNING, |ui| {

@@ -27,13 +27,15 @@ pub struct View<'a> {
     pub scene: &'a Location,
     /// What the scene menu offers.
     pub scenes: &'a [Location],
-    /// Why the scene's file could not be read or saved.
-    pub file_error: Option<&'a Error>,
+    /// What became of reading or saving the scene's file, and why.
+    pub file_error: Option<&'a (&'static str, Error)>,
     pub driver_advice: Option<&'a str>,
     /// Confirms what just happened.
     pub toast: Option<&'a str>,
     pub sharing: &'a Sharing,
     pub fps: f64,
+    /// One particle in this many is drawn.
+    pub thinning: usize,
 }
 
 pub enum Action {

@@ -7,7 +7,7 @@ use crate::param::{Param, domain, fluid, solver, view};
 use crate::scene::Location;
 use crate::session::{Request, Snapshot};
 
-const WIDTH: f32 = 372.0;
+const WIDTH: f32 = 376.0;
 
 const LIVE: [(&str, &[&Param]); 3] = [
     ("Liquid", &[&fluid::h, &fluid::ro0, &fluid::k, &fluid::viscosity, &solver::compression]),

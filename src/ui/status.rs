@@ -14,13 +14,17 @@ pub fn show(context: &Context, view: &View) {
         let pace = if snapshot.paused {
             "paused".into()
         } else {
-            format!("{} simulated s per s", text::exact(text::significant(measures.pace, 2)))
+            format!("{} simulated s per s", text::short(text::significant(measures.pace, 2)))
         };
+        // Enough to see it move, from frame to frame or from step to step.
+        let tick =
+            if snapshot.paused { measures.time_step } else { (measures.pace / 10.0).max(measures.time_step) };
+        let decimals = (-tick.log10()).ceil().clamp(2.0, 7.0) as usize;
         ui.horizontal_centered(|ui| {
             // Fixed widths, so that figures do not shove each other about as they change.
             for (width, figure) in [
-                (100.0, format!("t = {:.*} s", if snapshot.paused { 4 } else { 2 }, snapshot.seconds)),
-                (150.0, pace),
+                (100.0, format!("t = {:.decimals$} s", snapshot.seconds)),
+                (175.0, pace),
                 (60.0, format!("{:.0} fps", view.fps)),
                 (130.0, format!("{} particles", text::count(snapshot.particles as u64))),
                 (130.0, compression),
@@ -41,15 +45,12 @@ pub fn performance(ui: &mut Ui, view: &View, snapshot: &Snapshot) {
         ui,
         |ui| {
             let route = format!("{} ({})", sharing.route.kind(), sharing.route.name());
-            let step = format!(
-                "{} ms simulated, in {} ms",
-                text::short(1e3 * measures.time_step),
-                text::short(1e3 * total)
-            );
+            let step =
+                format!("{} ms, limited by {}", text::short(1e3 * measures.time_step), measures.step_limit);
             for (name, value, details) in [
                 ("Device", &sharing.gpu.device.name, &[][..]),
                 ("Vertex buffer", &route, &sharing.refusals),
-                ("One step", &step, &[]),
+                ("Time step", &step, &[]),
             ] {
                 ui.weak(name);
                 let label = ui.add(Label::new(value).truncate());

@@ -36,7 +36,7 @@ pub fn show(context: &Context, view: &View, actions: &mut Vec<Action>) -> Rect {
                 Align2::LEFT_BOTTOM,
                 HINT,
                 FontId::proportional(12.0),
-                theme::FAINT,
+                theme::TEXT,
             );
         }
         if view.snapshot.is_none() || view.is_starting {

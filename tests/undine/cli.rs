@@ -112,10 +112,12 @@ fn bad_input_is_refused_and_nothing_is_written() {
         ("run --seconds 1 --out out --set fluid.ro0", 2, "KEY=VALUE"),
         ("run --seconds 1 --out out --set fill.7.radius=1", 2, "count from 0"),
         ("run --seconds 1e6 --out out", 2, "lower output.fps"),
-        ("run --seconds 1 --out out --set fluid.particles=950000000", 1, "set fluid.spacing to"),
+        ("run --seconds 1 --out out --set fluid.particles=950000000", 1, "set fluid.particles to"),
         ("run --seconds 1 --out out --device abacus", 1, "the devices are 0"),
         ("render --seconds 1 --out a.bmp", 2, ".png"),
         ("render --seconds 1 --out a.png --size 0x5", 2, "WIDTHxHEIGHT"),
+        ("chekc", 2, "did you mean `undine check`?"),
+        ("--device cpu run still --seconds 0", 2, "put options after `run`"),
         ("bench referense", 2, "did you mean `reference`?"),
     ] {
         assert_refused(command(arguments), code, expected);
