@@ -1,5 +1,6 @@
 // Chooses the time step from the state alone, so that a run never depends on what the host does.
-#include "lib/base.cl"
+#include "flow/nozzles.cl"
+#include "tank.cl"
 
 INLINE void advance_clock(global Status *status, const Params *params) {
     float step = fmin(params->max_step, status->kick * MAX_STEP_GROWTH);
@@ -10,10 +11,14 @@ INLINE void advance_clock(global Status *status, const Params *params) {
     status->fastest = 0;
 }
 
-// Empties the cell table for the hash in the same launch.
-kernel void begin_step(const Params params, global Status *status, global uint4 *cell_start,
-                       uint quads, uint advance) {
+// One work-item does all that there is only one of. The rest empty the cell table for the hash.
+kernel void begin_step(const Params params, const Hand hand, const Motion tank_motion, global Status *status,
+                       global const Knot *knots, global const Emitter *emitters, global Nozzle *nozzles,
+                       global uint4 *cell_start, uint quads, uint advance) {
     uint i = get_global_id(0);
     if (i < quads) cell_start[i] = 0;
-    if (i == 0 && advance) advance_clock(status, &params);
+    if (i > 0) return;
+    if (advance) advance_clock(status, &params);
+    move_tank(status, tank_motion, knots, &hand, &params);
+    advance_nozzles(status, emitters, nozzles, &params);
 }

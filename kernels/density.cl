@@ -3,6 +3,7 @@
 #include "lib/smoothing.cl"
 #include "lib/walls.cl"
 #include "neighbours.cl"
+#include "solids/mirror.cl"
 
 // p = k (ρ − ro0), never a pull. Adding a share of this step's change of density is a bulk
 // viscosity: it damps sound and leaves shear alone.
@@ -11,10 +12,24 @@ INLINE float pressure_of(float density, float last_density, const Params *params
     return params->k * at_least(squeeze, 0.0f);
 }
 
+// Beside a solid: each neighbour that no thin wall hides, and its image in the solid.
+INLINE lanes sum_beside_solid(Image image, uint i, float3 here, NEIGHBOUR_ARGUMENTS,
+                              global const float4 *restrict position, global const float4 *restrict surface,
+                              const Params *params) {
+    float4 own = (float4)(image.flip, 1.0f) * surface[i];
+    lanes sum = 0.0f;
+    FOR_EACH_NEIGHBOUR(i, here, image.position, position, pair) {
+        Lanes4 other = load_lanes(surface, pair.index);
+        sum += sight_of(pair.offset, own, other, params).seen * with_image(pair.distance_squared, own, other, params);
+    }
+    return sum;
+}
+
 kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status,
                             global const float4 *restrict sorted_position,
                             global float4 *restrict sorted_velocity,
-                            global float4 *restrict position, global uint *restrict id) {
+                            global float4 *restrict position, global uint *restrict id,
+                            global const float4 *restrict surface, global const uchar *restrict nearest_solid) {
     uint i = get_global_id(0);
     if (i >= status->count) return;
     float4 record = sorted_position[i];
@@ -23,9 +38,16 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global con
     lanes sum = 0.0f;
     MAP_NEIGHBOURS(i, here, sorted_position, pair, sum += smoothing(pair.distance_squared, &params))
 
-    FOR_EACH_IMAGE(here, &params, image) {
-        FOR_EACH_NEIGHBOUR(i, here, image.position, sorted_position, pair) {
-            sum += smoothing(pair.distance_squared, &params);
+    if (OBJECTS && nearest_solid[i] != NO_SOLID) {
+        sum = 0.0f;
+        FOR_ITSELF_AND_EACH_IMAGE(here, &params, image) {
+            sum += sum_beside_solid(image, i, here, PASS_NEIGHBOURS, sorted_position, surface, &params);
+        }
+    } else {
+        FOR_EACH_IMAGE(here, &params, image) {
+            FOR_EACH_NEIGHBOUR(i, here, image.position, sorted_position, pair) {
+                sum += smoothing(pair.distance_squared, &params);
+            }
         }
     }
 
@@ -34,5 +56,5 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global con
     float pressure = pressure_of(density, motion.w, &params);
     sorted_velocity[i] = (float4)(motion.xyz, 1.0f / density);
     position[i] = (float4)(here, pressure / (density * density));
-    id[i] = as_uint(record.w);
+    id[i] = float_as_id(record.w);
 }

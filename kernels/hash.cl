@@ -1,4 +1,5 @@
 // Finds each particle's cell and counts the particles of each cell.
+#include "flow/drains.cl"
 #include "integrate.cl"
 #include "lib/grid.cl"
 
@@ -8,17 +9,24 @@ INLINE void hash(float3 point, global Ticket *ticket, global uint *cell_count, c
     ticket->arrival = atomic_inc(&cell_count[cell]);
 }
 
-kernel void drift_and_hash(const Params params, const Grid grid, global const Status *status,
+// `settled` is where the last step's `settle` would have each particle.
+kernel void drift_and_hash(const Params params, const Grid grid, global const Status *status, WORLD_ARGUMENTS,
                            global float4 *restrict position, global float4 *restrict velocity,
-                           global const uint *restrict id, global Ticket *restrict tickets,
-                           global uint *restrict cell_count) {
+                           global const uint *restrict id, global const float4 *restrict settled,
+                           global Ticket *restrict tickets, global uint *restrict cell_count) {
     uint i = get_global_id(0);
-    if (i >= status->count) return;
+    if (i >= status->slots) return;
+    const World world = WORLD;
     float4 before = velocity[i];
     float3 point = position[i].xyz, after = before.xyz;
-    drift(&point, &after, id[i], status->drift, &params);
+    float3 target = is_settling(&params) && status->drift > 0.0f ? settled[i].xyz : point + status->drift * after;
+    if (id[i] != REMOVED) drift(i, &point, target, &after, id[i], &world, &params);
+    if (id[i] == REMOVED || has_left(point, &world, &params)) {
+        tickets[i].cell = REMOVED;
+        return;
+    }
     position[i] = (float4)(point, 0.0f);
-    if (after.x != before.x || after.y != before.y || after.z != before.z)
+    if (!is_settling(&params) && (after.x != before.x || after.y != before.y || after.z != before.z))
         velocity[i] = (float4)(after, before.w);
     hash(point, &tickets[i], cell_count, &grid);
 }

@@ -1,30 +1,49 @@
-// Leapfrog integration (Monaghan 2005, section 5): a step drifts, finds the forces, then kicks.
-// Each half shares the launch of the stage beside it, which saves a pass over the particles.
+// Leapfrog integration (Monaghan 2005): a step drifts, finds the forces, then kicks. Each half
+// shares the launch of the stage beside it, which saves a pass over the particles.
 #include "lib/walls.cl"
+#include "solids/collide.cl"
 
-INLINE void drift(float3 *position, float3 *velocity, uint id, float step, const Params *params) {
-    *position += step * *velocity;
-    *velocity = collide(position, *velocity, id, params);
+// Moves a particle to `target`, as far as the walls and solids let it.
+INLINE void drift(uint i, float3 *position, float3 target, float3 *velocity, uint id, const World *world,
+                  const Params *params) {
+    float margin = contact_margin(id, params);
+#if OBJECTS
+    float3 unheld = target, before = *position;
+    *velocity = collide(&target, *velocity, margin, params);
+    before += PERIODIC ? target - unheld : (float3)(0.0f);
+    collide_with_solids(i, before, &target, velocity, margin, world, params);
+    // Between a solid and the tank, the tank's margin gives way.
+    *position = into_tank(target, 0.05f * margin, params);
+#else
+    *position = target;
+    *velocity = collide(position, *velocity, margin, params);
+#endif
 }
 
-// Notes the first particle that ran away. The host stops the run when it next reads the status.
-INLINE void report_divergence(float3 position, global Status *status) {
-    if (atomic_xchg(&status->diverged, 1) != 0) return;
-    status->diverged_ticks = status->ticks;
-    status->diverged_at = (Vec3){position.x, position.y, position.z};
+// Tells the clock of a speed that would shorten the next step. False for one that has run away: the
+// first such place is noted, and the host stops the run when it next reads the status.
+INLINE bool keeps_pace(float speed, float3 position, global Status *status, const Params *params) {
+    if (!is_finite(speed) || speed > params->runaway_speed) {
+        if (atomic_xchg(&status->diverged, 1) == 0) {
+            status->diverged_ticks = status->ticks;
+            status->diverged_at = vec3(position);
+        }
+        return false;
+    }
+    // Positive floats order as integers do.
+    if (speed * status->kick * MAX_STEP_GROWTH > params->max_move) atomic_max(&status->fastest, as_uint(speed));
+    return true;
 }
 
 INLINE float3 kick(float3 position, float3 velocity, float3 acceleration, global Status *status,
                    const Params *params) {
-    float step = status->kick;
-    velocity += step * acceleration;
-    float speed = native_sqrt(length_squared(velocity));
-    if (!is_finite(speed) || speed > params->runaway_speed) {
-        report_divergence(position, status);
-        // The state stays finite, so the steps already queued end as quickly as any others.
-        return 0.0f;
-    }
-    // Only a particle that would shorten the next step reports. Positive floats order as integers.
-    if (speed * step * MAX_STEP_GROWTH > params->max_move) atomic_max(&status->fastest, as_uint(speed));
-    return velocity;
+    velocity += status->kick * acceleration;
+    // The state stays finite, so the steps already queued end as quickly as any others.
+    return keeps_pace(native_sqrt(length_squared(velocity)), position, status, params) ? velocity : (float3)(0.0f);
+}
+
+// Before the run, liquid that solids have cut creeps downhill in energy, and gains no speed.
+INLINE float3 settle(float3 position, float3 acceleration, const Params *params) {
+    float3 move = params->settling * acceleration;
+    return position + move * fmin(0.2f * params->spacing * native_rsqrt(length_squared(move) + 1e-30f), 1.0f);
 }

@@ -198,3 +198,15 @@ INLINE bool next_pair(MapReader *reader, Pair *pair, float3 point,
     MapReader reader = read_map(particle, map, map_extent, &grid);                        \
     for (bool more = true; more; more = word_from_grid(&reader, centre, &grid, cell_start)) \
         for (Pair pair; next_pair(&reader, &pair, point, position, &grid);)
+
+// ---- Asking about a point that is no particle ----
+
+// Whether any particle lies within `radius`, which is at most h.
+INLINE bool is_occupied(float3 point, float radius, global const float4 *restrict position, const Grid *grid,
+                        global const uint *restrict cell_start) {
+    MapReader reader = {(uint2)(0), 0, 0, 0, {0, 0}};
+    while (word_from_grid(&reader, point, grid, cell_start))
+        for (Pair pair; next_pair(&reader, &pair, point, position, grid);)
+            if (any_lane(pair.distance_squared < radius * radius)) return true;
+    return false;
+}

@@ -1,29 +1,37 @@
 // A stable counting sort by cell. The hash has counted each cell, and a scan has turned the counts
-// into starts.
-#include "lib/base.cl"
+// into starts. Particles that were removed get no slot.
+#include "solids/mirror.cl"
 
 // Lists each cell's particles, in the order in which they happened to arrive.
-kernel void list_members(global const Status *status, global const uint *restrict cell_start,
+kernel void list_members(global Status *status, global const uint *restrict cell_start, uint last_cell,
                          global Ticket *tickets) {
     uint i = get_global_id(0);
-    if (i >= status->count) return;
+    if (i == 0) status->count = cell_start[last_cell];
+    if (i >= status->slots || tickets[i].cell == REMOVED) return;
     tickets[cell_start[tickets[i].cell] + tickets[i].arrival].member = i;
 }
 
 // Arrival differs from run to run. Ranking a cell's particles by their old index does not, so every
 // sum is taken in the same order and a run repeats bit for bit.
-kernel void reorder(global const Status *status, global const uint *restrict cell_start,
-                    global const Ticket *restrict tickets, global const float4 *restrict position,
-                    global const float4 *restrict velocity, global const uint *restrict id,
-                    global float4 *restrict sorted_position,
-                    global float4 *restrict sorted_velocity) {
+kernel void reorder(const Params params, global const Status *status, WORLD_ARGUMENTS,
+                    global const uint *restrict cell_start, global const Ticket *restrict tickets,
+                    global const float4 *restrict position, global const float4 *restrict velocity,
+                    global const uint *restrict id, global float4 *restrict sorted_position,
+                    global float4 *restrict sorted_velocity, global float4 *restrict surface,
+                    global uchar *restrict nearest_solid) {
     uint i = get_global_id(0);
-    if (i >= status->count) return;
-    float4 point = (float4)(position[i].xyz, as_float(id[i])), motion = velocity[i];
+    if (i >= status->slots || tickets[i].cell == REMOVED) return;
+    float4 point = (float4)(position[i].xyz, id_as_float(id[i])), motion = velocity[i];
     uint cell = tickets[i].cell;
     uint first = cell_start[cell], end = cell_start[cell + 1];
     uint slot = first;
     for (uint n = first; n < end; n++) slot += tickets[n].member < i;
     sorted_position[slot] = point;
     sorted_velocity[slot] = motion;
+#if OBJECTS
+    const World world = WORLD;
+    uchar nearest;
+    surface[slot] = locate(point.xyz, false, &nearest, &world, &params);
+    nearest_solid[slot] = nearest;
+#endif
 }

@@ -10,8 +10,6 @@ out vec4 color;
 layout(depth_greater) out float gl_FragDepth;
 #endif
 
-const vec3 LAMP = vec3(-0.36, 0.72, 0.59);  // In view space.
-
 void main() {
     vec3 ray = normalize(centre + radius * offset);
     vec3 nearest = offset - dot(offset, ray) * ray;
@@ -22,8 +20,5 @@ void main() {
     vec4 clip = projection * vec4(centre + radius * normal, 1.0);
     gl_FragDepth = 0.5 + 0.5 * clip.z / clip.w;
 
-    float sky = 0.5 + 0.5 * dot(normal, view[1].xyz);
-    float diffuse = max(dot(normal, LAMP), 0.0);
-    float gloss = pow(max(dot(normal, normalize(LAMP - ray)), 0.0), 48.0);
-    color = vec4(to_srgb(paint * (0.12 + 0.33 * sky + 0.65 * diffuse) + 0.18 * gloss), 1.0);
+    color = vec4(lit(paint, normal, ray), 1.0);
 }

@@ -1,6 +1,7 @@
 // The tank's twelve edges, each two triangles of a fixed width on the screen.
 uniform vec3 tank_min;
 uniform vec3 tank_max;
+uniform mat4 placement;
 uniform vec2 viewport;
 uniform float line_pixels;
 noperspective out float pixels_across;
@@ -14,7 +15,7 @@ vec4 corner(int edge, int end) {
     share[axis] = float(end);
     share[(axis + 1) % 3] = float(edge & 1);
     share[(axis + 2) % 3] = float((edge >> 1) & 1);
-    return projection * view * vec4(mix(tank_min, tank_max, share), 1.0);
+    return projection * view * placement * vec4(mix(tank_min, tank_max, share), 1.0);
 }
 
 // Moves an end that lies behind the camera up to the near plane.

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::error::{Error, Result};
 
@@ -46,4 +47,11 @@ pub fn cache_file(name: &str) -> Option<PathBuf> {
     let folder = directories::ProjectDirs::from("", "", "undine")?.cache_dir().to_owned();
     std::fs::create_dir_all(&folder).ok()?;
     Some(folder.join(name))
+}
+
+/// Changes when the file does. Looking at this works on any file system and through links, which
+/// change notices do not.
+pub fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
 }

@@ -24,6 +24,12 @@ pub fn point(point: glam::DVec3) -> String {
     format!("[{}]", point.to_array().map(short).join(", "))
 }
 
+/// `point` rounded to about a thousandth of `size`, as a person would type it.
+pub fn tidy(point: glam::DVec3, size: glam::DVec3) -> glam::DVec3 {
+    let per_metre = 10f64.powf(3.0 - size.min_element().log10().round());
+    point.map(|coordinate| significant((coordinate * per_metre).round() / per_metre, 12))
+}
+
 /// `988,000`
 pub fn count(count: u64) -> String {
     indicatif::HumanCount(count).to_string()

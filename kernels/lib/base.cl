@@ -6,9 +6,31 @@
 // Structs shared with the host hold `Vec3`, because a float3 takes 16 bytes.
 INLINE float3 xyz(Vec3 v) { return (float3)(v.x, v.y, v.z); }
 
+INLINE Vec3 vec3(float3 v) { return (Vec3){v.x, v.y, v.z}; }
+
 INLINE float length_squared(float3 v) { return v.x * v.x + v.y * v.y + v.z * v.z; }
 
 // Tests the bits: a compiler may assume that floats are finite and delete `isfinite`.
 INLINE bool is_finite(float value) { return (as_uint(value) & 0x7f800000u) != 0x7f800000u; }
 
 INLINE float at_least(float value, float floor) { return value > floor ? value : floor; }
+
+#define PERIODIC ((int3)(-PERIODIC_X, -PERIODIC_Y, -PERIODIC_Z))
+
+// What takes a point that has crossed a periodic face back into the tank.
+INLINE float3 periodic_laps(float3 point, const Params *params) {
+    float3 low = xyz(params->tank_min), high = xyz(params->tank_max), none = 0.0f;
+    return PERIODIC ? (point < low ? low - high : point >= high ? high - low : none) : none;
+}
+
+// In place of the id of a particle that the next sort leaves out.
+#define REMOVED 0xffffffffu
+
+// An id rides through the sort in a float's bits. With this bit set, every id below LAST_ID is a
+// normal number, which no device flushes to zero.
+#define LAST_ID 0x3f800000u
+INLINE float id_as_float(uint id) { return as_float(id | 0x40000000u); }
+INLINE uint float_as_id(float bits) { return as_uint(bits) & ~0x40000000u; }
+
+// Whether this is one of the steps before the run in which the liquid settles around the solids.
+INLINE bool is_settling(const Params *params) { return params->settling > 0.0f; }

@@ -39,6 +39,10 @@ INLINE float3 total3(Lanes3 v) { return (float3)(total(v.x), total(v.y), total(v
 
 INLINE uint all_bits(lane_bits v) { return JOIN(FOLD_, LANES)(v, |); }
 
+#define any_lane(condition) (all_bits((condition) ? LANE_BIT : (lane_bits)(0)) != 0)
+
+INLINE Lanes3 broadcast(float3 v) { return (Lanes3){v.x, v.y, v.z}; }
+
 INLINE lanes dot3(Lanes3 a, Lanes3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
 // sum + scale · v

@@ -17,3 +17,6 @@ INLINE lanes smoothing_slope(lanes distance, const Params *params) {
     lanes t = closeness(distance, params);
     return t * t * t;
 }
+
+// Brings a gradient of `smoothing` to the scale of `smoothing_slope` × offset.
+#define SLOPE_PER_SMOOTHING(params) ((params)->h * (params)->h / 20.0f)

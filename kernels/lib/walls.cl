@@ -1,7 +1,8 @@
 // The wall model. A particle near a wall also meets the mirror image of each neighbour and of
 // itself (Libersky et al. 1993), with the same pressure and the mirrored velocity. It is cheaper to
 // mirror the particle than its neighbours, and an image in range has its original in range, so
-// walls need no particles and no search of their own.
+// walls need no particles and no search of their own. This file has the tank's flat walls, and
+// `solids/mirror.cl` the same model for any shape.
 #include "lib/base.cl"
 
 // The walls within h of a particle: at most one an axis, as the tank is at least 2h wide.
@@ -18,12 +19,10 @@ typedef struct {
     float3 slip;  // Scales a neighbour's velocity: along a wall, from 1 (free slip) to −1 (no slip).
 } Image;
 
-#define PERIODIC ((int3)(-PERIODIC_X, -PERIODIC_Y, -PERIODIC_Z))
-
 INLINE Walls walls_near(float3 point, const Params *params) {
-    float3 low = xyz(params->tank_min), high = xyz(params->tank_max);
+    float3 low = xyz(params->wall_min), high = xyz(params->wall_max);
     float3 to_wall = (point - low < high - point ? low : high) - point;
-    int3 near = (to_wall * to_wall < params->h * params->h) & ~PERIODIC & (int3)(1, 2, 4);
+    int3 near = (to_wall * to_wall < params->h * params->h) & (int3)(1, 2, 4);
     return (Walls){near.x | near.y | near.z, 0, point + 2.0f * to_wall};
 }
 
@@ -43,14 +42,17 @@ INLINE bool next_image(Walls *walls, Image *image, float3 point, const Params *p
     Walls walls = walls_near(point, params); \
     for (Image image; next_image(&walls, &image, point, params);)
 
+#define FOR_ITSELF_AND_EACH_IMAGE(point, params, image) \
+    Walls walls = walls_near(point, params);            \
+    Image image = unmirrored(point);                    \
+    for (bool more_images = true; more_images; more_images = next_image(&walls, &image, point, params))
+
 // Takes a point that crossed a periodic face to the other side, and holds it `margin` off the walls.
 INLINE float3 into_tank(float3 point, float margin, const Params *params) {
-    float3 low = xyz(params->tank_min), high = xyz(params->tank_max);
-    float3 wrapped = point < low ? point + (high - low) : point >= high ? point - (high - low) : point;
-    float3 inset = PERIODIC ? (float3)(0.0f) : (float3)(margin);
-    float3 moved = PERIODIC ? wrapped : point;
-    // In this order even a NaN ends up inside, so no cell index can leave the table.
-    return moved > high - inset ? high - inset : moved > low + inset ? moved : low + inset;
+    float3 low = xyz(params->wall_min) + margin, high = xyz(params->wall_max) - margin;
+    point -= periodic_laps(point, params);
+    // In this order even a NaN ends up finite.
+    return point > high ? high : point > low ? point : low;
 }
 
 // Pressure keeps the liquid half a spacing off a wall; only spray and hard impacts come this near.
@@ -60,8 +62,8 @@ INLINE float contact_margin(uint id, const Params *params) {
 }
 
 // Stops a particle that has reached a wall, and returns its velocity after the impact.
-INLINE float3 collide(float3 *point, float3 velocity, uint id, const Params *params) {
-    float3 held = into_tank(*point, contact_margin(id, params), params);
+INLINE float3 collide(float3 *point, float3 velocity, float margin, const Params *params) {
+    float3 held = into_tank(*point, margin, params);
     int3 hit = ((held - *point) * velocity < 0.0f) & ~PERIODIC;
     *point = held;
     return hit ? (params->speed_loss - 1.0f) * velocity : velocity;

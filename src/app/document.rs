@@ -1,89 +1,168 @@
-//! The scene that the window has open: its file, changes to that file, and saving.
+//! The scene that the window has open: its file, changes to that file, edits with undo, and saving.
 
+use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
 use crate::error::Result;
-use crate::gpu::Device;
+use crate::files;
 use crate::param::Settings;
-use crate::scene::{BUILT_IN, Location, Scene, SceneSource};
+use crate::scene::{BUILT_IN, Edit, Location, Scene, SceneSource};
 use crate::session::Command;
-use crate::sim::{DEFAULT_PARTICLES, Footprint, Model};
 
 /// A changed file is read once it has stayed the same for this long. An editor may empty it before
 /// it writes it, and an empty file is a valid scene.
 const SETTLE: Duration = Duration::from_millis(150);
 
-type Stamp = Option<(SystemTime, u64)>;
+const MOST_UNDONE: usize = 200;
 
-pub struct Document {
+/// Refuses a scene that could not run here.
+pub type Check = Box<dyn Fn(&Scene) -> Result<()>>;
+
+#[derive(Clone)]
+struct Version {
     source: SceneSource,
-    /// As the file last read.
     scene: Scene,
+    has_unsaved_edits: bool,
+}
+
+/// It moves on only to a scene that passes the check, so it never differs from the one that runs.
+pub struct Document {
+    now: Version,
+    undone: Vec<Version>,
+    earlier: Vec<Version>,
+    check: Check,
     /// The files that have been open, then the built-in scenes.
     pub menu: Vec<Location>,
-    stamp: Stamp,
+    stamp: Option<(SystemTime, u64)>,
     changed_at: Option<Instant>,
 }
 
 impl Document {
-    pub fn new(source: SceneSource, scene: Scene) -> Self {
-        let mut menu: Vec<_> = BUILT_IN.iter().map(Location::BuiltIn).collect();
-        for location in Location::find(None).into_iter().chain([source.location.clone()]) {
-            remember(&mut menu, location);
-        }
-        Self { stamp: stamp(&source.location), source, scene, menu, changed_at: None }
+    pub fn new(source: SceneSource, scene: Scene, check: Check) -> Self {
+        let menu = Location::find(None)
+            .into_iter()
+            .filter(|found| matches!(found, Location::File(_)))
+            .chain(BUILT_IN.iter().map(Location::BuiltIn))
+            .collect();
+        let now = Version { source, scene, has_unsaved_edits: false };
+        let mut document =
+            Self { now, undone: Vec::new(), earlier: Vec::new(), check, menu, stamp: None, changed_at: None };
+        document.watch();
+        document
     }
 
     pub fn location(&self) -> &Location {
-        &self.source.location
+        &self.now.source.location
     }
 
+    pub fn folder(&self) -> &Path {
+        self.now.source.folder()
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.now.scene
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.now.has_unsaved_edits
+    }
+
+    /// Whether there is anything to undo, and to redo.
+    pub fn history(&self) -> (bool, bool) {
+        (!self.earlier.is_empty(), !self.undone.is_empty())
+    }
+
+    /// An undo brings back the unsaved edits that this leaves behind.
     pub fn open(&mut self, location: Location) -> Result<Command> {
-        self.read(SceneSource::new(location, &[])?)?;
-        Ok(Command::Load(Box::new(self.scene.clone())))
+        let mut source = SceneSource::new(location, &[])?;
+        let scene = source.load()?;
+        self.advance(Version { source, scene, has_unsaved_edits: false }, self.has_unsaved_edits())?;
+        self.watch();
+        Ok(Command::Load(Box::new(self.scene().clone())))
     }
 
-    /// Returns the name of the file. From then on a built-in scene is that file.
-    pub fn save(&mut self, settings: &Settings, device: &Device) -> Result<String> {
-        let mut scene = self.scene.clone();
-        self.scene.settings.differences(settings).for_each(|param| scene.set(param, settings.get(param)));
-        // A file that would not open again is of no use.
-        Footprint::on(device, &Model::new(&scene, DEFAULT_PARTICLES)?)?;
-        let mut source = self.source.clone();
-        source.location = Location::File(source.location.save(settings)?);
-        self.read(source)?;
-        Ok(self.location().name())
+    pub fn open_file(&mut self, path: &Path) -> Result<Command> {
+        self.open(Location::File(path.to_owned()))
+    }
+
+    /// `settings` are the panel's, which the edit must suit.
+    pub fn edit(&mut self, edit: &Edit, settings: &Settings) -> Result<Command> {
+        let mut source = self.now.source.clone();
+        let scene = source.edit(settings, Some(edit))?;
+        self.advance(Version { source, scene, has_unsaved_edits: true }, true)?;
+        Ok(self.as_edited())
+    }
+
+    /// Goes back, or with `is_redo` forward. The panel's `settings` stay as they are.
+    pub fn undo(&mut self, is_redo: bool, settings: &Settings) -> Option<Command> {
+        let mut version = if is_redo { self.undone.pop()? } else { self.earlier.pop()? };
+        let is_same_file = version.source.location == *self.location();
+        let mut source = version.source.clone();
+        source.share_file_with(&self.now.source);
+        if let Some(Ok(scene)) = is_same_file.then(|| source.edit(settings, None)) {
+            version = Version { source, scene, has_unsaved_edits: true };
+        }
+        let left = std::mem::replace(&mut self.now, version);
+        if is_redo { &mut self.earlier } else { &mut self.undone }.push(left);
+        self.watch();
+        Some(if is_same_file { self.as_edited() } else { Command::Load(Box::new(self.scene().clone())) })
+    }
+
+    pub fn save(&mut self, settings: &Settings) -> Result<Command> {
+        let mut source = self.now.source.clone();
+        let scene = source.edit(settings, None)?;
+        (self.check)(&scene)?;
+        let before = source.location.clone();
+        let scene = source.save()?;
+        for version in self
+            .earlier
+            .iter_mut()
+            .chain(&mut self.undone)
+            .filter(|version| version.source.location == before)
+        {
+            version.source.share_file_with(&source);
+        }
+        self.now = Version { source, scene, has_unsaved_edits: false };
+        self.watch();
+        Ok(self.as_edited())
     }
 
     /// The edit, if the file has been saved elsewhere since the last call.
     pub fn poll(&mut self) -> Option<Result<Command>> {
-        let now = stamp(self.location());
-        if now != self.stamp {
-            (self.stamp, self.changed_at) = (now, Some(Instant::now()));
+        let stamp = self.file_stamp();
+        if stamp != self.stamp {
+            (self.stamp, self.changed_at) = (stamp, Some(Instant::now()));
         }
         self.changed_at.take_if(|at| at.elapsed() >= SETTLE)?;
-        let before = self.scene.clone();
-        Some(self.read(self.source.clone()).map(|()| Command::Edit(Box::new([before, self.scene.clone()]))))
+        let mut source = self.now.source.clone();
+        let reloaded = source.load().and_then(|scene| {
+            self.advance(Version { source, scene, has_unsaved_edits: false }, self.has_unsaved_edits())
+        });
+        Some(reloaded.map(|()| self.as_edited()))
     }
 
-    fn read(&mut self, mut source: SceneSource) -> Result<()> {
-        let before_reading = stamp(&source.location);
-        self.scene = source.load()?;
-        remember(&mut self.menu, source.location.clone());
-        (self.source, self.stamp, self.changed_at) = (source, before_reading, None);
+    fn as_edited(&self) -> Command {
+        Command::Edit(Box::new(self.scene().clone()))
+    }
+
+    fn advance(&mut self, version: Version, can_be_undone: bool) -> Result<()> {
+        (self.check)(&version.scene)?;
+        let left = std::mem::replace(&mut self.now, version);
+        self.earlier.extend(can_be_undone.then_some(left));
+        self.earlier.drain(..self.earlier.len().saturating_sub(MOST_UNDONE));
+        self.undone.clear();
         Ok(())
     }
-}
 
-fn remember(menu: &mut Vec<Location>, location: Location) {
-    if !menu.contains(&location) {
-        menu.insert(0, location);
+    /// Takes the file as it now is for the one that was read.
+    fn watch(&mut self) {
+        (self.stamp, self.changed_at) = (self.file_stamp(), None);
+        if !self.menu.contains(self.location()) {
+            self.menu.insert(0, self.location().clone());
+        }
     }
-}
 
-/// Looking at this works on any file system and through links, which change notices do not.
-fn stamp(location: &Location) -> Stamp {
-    let Location::File(path) = location else { return None };
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
+    fn file_stamp(&self) -> Option<(SystemTime, u64)> {
+        if let Location::File(path) = self.location() { files::stamp(path) } else { None }
+    }
 }

@@ -1,5 +1,6 @@
 //! The window: the winit loop, and what joins the panel, the renderer and the running session.
 
+mod actions;
 mod document;
 mod event_loop;
 mod frame_clock;

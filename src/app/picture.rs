@@ -44,14 +44,18 @@ impl Picture {
             let vertices = self.coming.insert(sharing.vertices(gl, snapshot.capacity)?);
             return Ok(Some(Request::Attach(snapshot.run, vertices.writer.clone())));
         }
-        if let Some(stage) = snapshot.stage {
+        if let Some(stage) = snapshot.stage.clone() {
             let size = |stage: &Stage| Bounds::size(stage.tank);
             if self
                 .shown
                 .as_ref()
-                .is_some_and(|(_, old)| !size(old).abs_diff_eq(size(&stage), 1e-6 * stage.spacing))
+                .is_some_and(|(_, old)| !size(old).abs_diff_eq(size(&stage), 1e-3 * stage.spacing))
             {
                 self.frame_tank();
+            }
+            // An edit moves the origin that the camera counts from.
+            if let Some(((_, old), camera)) = self.shown.as_ref().zip(self.moved_camera.as_mut()) {
+                camera.shift((old.origin - stage.origin).as_vec3());
             }
             self.shown = self
                 .coming
@@ -64,6 +68,14 @@ impl Picture {
 
     pub fn thinning(&self) -> usize {
         self.renderer.thinning
+    }
+
+    pub fn stage(&self) -> Option<&Stage> {
+        self.shown.as_ref().map(|(_, stage)| stage)
+    }
+
+    pub fn camera(&self, aspect: f32) -> Option<Camera> {
+        self.moved_camera.or(self.stage().map(|stage| Camera::framing(stage.tank, aspect)))
     }
 
     pub fn frame_tank(&mut self) {

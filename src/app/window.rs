@@ -10,30 +10,27 @@ use glutin::surface::WindowSurface;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 
+use super::actions::Desk;
 use super::document::Document;
 use super::event_loop::Wake;
 use super::frame_clock::FrameClock;
 use super::picture::Picture;
 use super::{Options, Outcome, surface};
-use crate::error::{Doing, Error, Result};
+use crate::error::{Doing, Result};
 use crate::gpu::{Device, missing_gpu_driver};
 use crate::render::{Canvas, Gl, Sharing};
-use crate::session::{Command, DrawnReport, Request, Runner, Snapshot};
-use crate::ui::{self, Action, View};
+use crate::session::{DrawnReport, Runner};
+use crate::sim::{DEFAULT_PARTICLES, Footprint, Liquid, Model, check_step};
+use crate::ui::{self, View};
 
 /// A CPU that draws also runs the solver, which needs the time more.
 const SOFTWARE_FPS: f64 = 24.0;
 const HARDWARE_FPS: f64 = 144.0;
-const TOAST: Duration = Duration::from_secs(3);
 
 // Fields drop in this order: what uses GL, then GL, then the native window.
 pub struct Window {
     pub clock: FrameClock,
-    runner: Runner,
-    document: Document,
-    file_error: Option<(&'static str, Error)>,
-    driver_advice: Option<String>,
-    toast: Option<(String, Instant)>,
+    desk: Desk,
     picture: Picture,
     sharing: Sharing,
     egui: EguiGlium,
@@ -54,6 +51,17 @@ impl Window {
         let runner = Runner::start(&sharing.gpu, options.scene.clone(), move || {
             drop(for_solver.send_event(Wake(Instant::now())))
         });
+        let (device, most_vertices) = (options.device.clone(), gl.most_vertices());
+        let document = Document::new(
+            options.source.clone(),
+            options.scene.clone(),
+            Box::new(move |scene| {
+                let model = Model::new(scene, DEFAULT_PARTICLES)?;
+                check_step(&model, &Liquid::new(&model))?;
+                Footprint::on(&device, &model)?;
+                Sharing::check_capacity(model.supply.capacity, most_vertices)
+            }),
+        );
         let egui = EguiGlium::new(ViewportId::ROOT, &display, &native, event_loop);
         ui::install_theme(egui.egui_ctx());
         egui.egui_ctx().set_request_repaint_callback(move |request| {
@@ -61,11 +69,14 @@ impl Window {
         });
         Ok(Self {
             clock: FrameClock::new(if gl.is_software() { SOFTWARE_FPS } else { HARDWARE_FPS }),
-            runner,
-            document: Document::new(options.source.clone(), options.scene.clone()),
-            file_error: None,
-            driver_advice: missing_gpu_driver(&Device::all()?),
-            toast: None,
+            desk: Desk {
+                runner,
+                document,
+                panel: ui::State::default(),
+                file_error: None,
+                driver_advice: missing_gpu_driver(&Device::all()?),
+                toast: None,
+            },
             picture: Picture::new(&gl)?,
             sharing,
             egui,
@@ -76,7 +87,7 @@ impl Window {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.runner.has_failed()
+        self.desk.runner.has_failed()
     }
 
     pub fn on_event(&mut self, event: &WindowEvent) {
@@ -102,8 +113,7 @@ impl Window {
     }
 
     pub fn watch_file(&mut self) {
-        if let Some(edit) = self.document.poll() {
-            self.take_from_file(edit);
+        if self.desk.watch_file() {
             self.clock.want_frame(Instant::now());
         }
     }
@@ -125,7 +135,7 @@ impl Window {
             self.paint(&mut canvas.surface(&self.gl)?, area)?;
             canvas.picture().save(path)?;
         }
-        let session = self.runner.stop()?;
+        let session = self.desk.runner.stop()?;
         let mut scene = session.scene.clone();
         session
             .scene
@@ -148,36 +158,47 @@ impl Window {
 
     /// Runs the panel and acts on it. Returns the area of the liquid, in GL's pixels.
     fn update(&mut self) -> Result<Rect> {
-        let snapshot = self.runner.snapshot();
+        let desk = &mut self.desk;
+        let snapshot = desk.runner.snapshot();
         if let Some(attach) = snapshot
             .as_ref()
             .map(|snapshot| self.picture.follow(&self.gl, &self.sharing, snapshot))
             .transpose()?
             .flatten()
         {
-            self.runner.send(attach);
+            desk.runner.send(attach);
         }
-        self.toast.take_if(|(_, until)| *until <= Instant::now());
+        desk.toast.take_if(|(_, until)| *until <= Instant::now());
+        let (document, (can_undo, can_redo)) = (&desk.document, desk.document.history());
         let view = View {
             snapshot: snapshot.as_ref(),
-            is_starting: self.runner.is_starting(),
-            scene: self.document.location(),
-            scenes: &self.document.menu,
-            file_error: self.file_error.as_ref(),
-            driver_advice: self.driver_advice.as_deref(),
-            toast: self.toast.as_ref().map(|(text, _)| text.as_str()),
+            is_starting: desk.runner.is_starting(),
+            stage: self.picture.stage(),
+            camera: &|aspect| self.picture.camera(aspect),
+            location: document.location(),
+            folder: document.folder(),
+            scene: document.scene(),
+            has_unsaved_edits: document.has_unsaved_edits(),
+            can_undo,
+            can_redo,
+            scenes: &document.menu,
+            file_error: desk.file_error.as_ref(),
+            driver_advice: desk.driver_advice.as_deref(),
+            toast: desk.toast.as_ref().map(|(text, _)| text.as_str()),
             sharing: &self.sharing,
             fps: self.clock.fps(),
             thinning: self.picture.thinning(),
         };
         let (mut actions, mut area) = (Vec::new(), egui::Rect::ZERO);
-        self.egui.run(&self.native, |context| area = ui::show(context, &view, &mut actions));
+        self.egui.run(&self.native, |context| area = ui::show(context, &view, &mut desk.panel, &mut actions));
 
-        if !actions.is_empty() || snapshot.as_ref().is_some_and(|snapshot| !snapshot.paused) {
-            self.clock.want_frame(Instant::now());
+        if let Some(snapshot) = &snapshot {
+            if !actions.is_empty() || !snapshot.paused {
+                self.clock.want_frame(Instant::now());
+            }
+            actions.into_iter().for_each(|action| desk.act(action, snapshot, &mut self.picture));
         }
-        actions.into_iter().for_each(|action| self.act(action, snapshot.as_ref()));
-        self.toast.iter().for_each(|(_, until)| self.clock.want_frame(*until));
+        desk.toast.iter().for_each(|(_, until)| self.clock.want_frame(*until));
 
         let area = area * self.egui.egui_ctx().pixels_per_point();
         let [left, top, right, bottom] =
@@ -188,37 +209,6 @@ impl Window {
             width: right.saturating_sub(left),
             height: bottom.saturating_sub(top),
         })
-    }
-
-    fn act(&mut self, action: Action, snapshot: Option<&Snapshot>) {
-        match action {
-            Action::Send(request) => self.runner.send(request),
-            Action::Open(location) => {
-                let load = self.document.open(location);
-                self.take_from_file(load);
-                self.picture.frame_tank();
-            }
-            Action::Save => snapshot.into_iter().for_each(|snapshot| self.save(snapshot)),
-            Action::DismissFileError => self.file_error = None,
-            Action::DismissAdvice => self.driver_advice = None,
-            Action::Orbit(drag) => self.picture.move_camera(|camera| camera.orbit(drag)),
-            Action::Pan(drag) => self.picture.move_camera(|camera| camera.pan(drag)),
-            Action::Zoom(factor) => self.picture.move_camera(|camera| camera.zoom(factor)),
-            Action::FrameTank => self.picture.frame_tank(),
-        }
-    }
-
-    fn save(&mut self, snapshot: &Snapshot) {
-        let saved = self.document.save(&snapshot.user_settings, &self.sharing.gpu.device);
-        self.toast = saved.as_ref().ok().map(|file| (format!("Saved to {file}"), Instant::now() + TOAST));
-        self.file_error = saved.err().map(|error| ("Nothing was saved", error));
-    }
-
-    fn take_from_file(&mut self, command: Result<Command>) {
-        self.file_error = command
-            .map(|command| self.runner.send(Request::Command(command)))
-            .err()
-            .map(|error| ("The last good scene runs on", error));
     }
 
     /// Returns how long the liquid took to draw, if there was any.

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::options::{Format, SceneChoice};
 use crate::error::Result;
+use crate::geometry::Shape;
 use crate::sim::{Footprint, Liquid, first_step};
 use crate::text::{self, short};
 
@@ -20,10 +21,11 @@ pub struct Arguments {
 pub fn main(arguments: Arguments) -> Result<()> {
     let model = arguments.scene.model()?;
     let liquid = Liquid::new(&model);
-    let (bytes, step) = (Footprint::new(model.particles).bytes(), first_step(&model, &liquid));
+    let (bytes, step) = (Footprint::new(&model).bytes(), first_step(&model, &liquid));
     let json = json!({
         "scene": model.scene.name(),
         "particles": model.particles,
+        "max_particles": model.supply.capacity,
         "device_bytes": bytes,
         "time_step": step,
         "spacing": model.spacing,
@@ -31,10 +33,22 @@ pub fn main(arguments: Arguments) -> Result<()> {
         "h": liquid.h(),
         "k": liquid.k,
     });
+    let has_hills = model
+        .scene
+        .objects
+        .iter()
+        .any(|object| matches!(model.scene.shape_of(object.id), Some(Shape::Terrain(_))));
+    // Only a device can raise the hills, so the count takes them as flat.
+    let about = if has_hills { "about " } else { "" };
+    let emitted = if model.scene.emitters.is_empty() {
+        String::new()
+    } else {
+        format!("; emitters may bring it to {}", text::count(model.supply.capacity))
+    };
     let lines = [
         format!("{} is a valid scene", model.scene.name()),
         format!(
-            "particles  {}, {} m apart, {} kg each",
+            "particles  {about}{}, {} m apart, {} kg each{emitted}",
             text::count(model.particles),
             short(model.spacing),
             short(model.mass)

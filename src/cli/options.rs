@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::error::{Doing, Result};
 use crate::gpu::Device;
 use crate::scene::{Location, MAX_SECONDS, SceneSource};
-use crate::sim::{DEFAULT_PARTICLES, Liquid, Model};
+use crate::sim::{DEFAULT_PARTICLES, Liquid, Model, check_step};
 
 #[derive(Args)]
 pub struct Overrides {
@@ -35,7 +35,9 @@ impl SceneChoice {
     /// Reads and checks the scene, and prints what the user should know about it.
     pub fn model(&self) -> Result<Model> {
         let model = Model::new(&self.source()?.load()?, DEFAULT_PARTICLES)?;
-        let limits = Liquid::new(&model).limits(&model, &model.scene.settings);
+        let liquid = Liquid::new(&model);
+        check_step(&model, &liquid)?;
+        let limits = liquid.limits(&model, &model.scene.settings);
         for note in model.notes.iter().chain(limits.iter().map(|limit| &limit.message)) {
             tell(format_args!("note: {note}"));
         }

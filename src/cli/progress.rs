@@ -40,19 +40,14 @@ impl Progress {
     }
 
     pub fn run_to(&self, session: &mut Session, time: f64) -> Result<()> {
-        loop {
+        session.run_watched(time, REFRESH, |seconds| {
+            self.bar.set_position((seconds / self.end * BAR_LENGTH as f64) as u64);
+            self.bar.set_message(format!("t = {seconds:.3} s"));
             if is_interrupted() {
-                return Err(Error::failure(format!(
-                    "interrupted at t = {} s",
-                    text::short(session.seconds())
-                )));
+                Err(Error::failure(format!("interrupted at t = {} s", text::short(seconds))))
+            } else {
+                Ok(())
             }
-            if session.seconds() >= time {
-                return Ok(());
-            }
-            session.advance_toward(time, REFRESH)?;
-            self.bar.set_position((session.seconds() / self.end * BAR_LENGTH as f64) as u64);
-            self.bar.set_message(format!("t = {:.3} s", session.seconds()));
-        }
+        })
     }
 }

@@ -1,4 +1,9 @@
-use glam::DVec3;
+use glam::{BVec3, DVec3};
+
+use super::Line;
+
+/// Multiples of this pair fill the unit square more evenly than those of any other.
+pub const R2: (f64, f64) = (0.569_840_290_998, 0.754_877_666_247);
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -8,6 +13,33 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// With no points, a box that any union replaces.
+    pub fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
+        let nothing = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+        points.into_iter().fold(nothing, |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
+    pub fn corners(self) -> [DVec3; 8] {
+        std::array::from_fn(|n| {
+            DVec3::select(BVec3::new(n & 1 != 0, n & 2 != 0, n & 4 != 0), self.max, self.min)
+        })
+    }
+
+    pub fn grown(self, by: f64) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    /// Lines spread evenly over the box, by the R2 sequence (Roberts 2018). Unlike a grid, it does
+    /// not line up with thin walls.
+    pub fn lines_along(self, axis: usize, count: usize) -> impl Iterator<Item = Line> {
+        (0..count).map(move |n| {
+            let mut share = DVec3::ZERO;
+            share[(axis + 1) % 3] = (0.5 + R2.0 * n as f64).fract();
+            share[(axis + 2) % 3] = (0.5 + R2.1 * n as f64).fract();
+            Line::along(axis, self.min + share * self.size())
+        })
+    }
+
     pub fn size(self) -> DVec3 {
         self.max - self.min
     }

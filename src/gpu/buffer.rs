@@ -28,6 +28,12 @@ impl<T: Pod> Buffer<T> {
         Ok(Self::adopt(gpu, memory, len))
     }
 
+    pub fn from_slice(gpu: &Gpu, values: &[T]) -> Result<Self> {
+        let buffer = Self::new(gpu, values.len())?;
+        buffer.write(0, values)?;
+        Ok(buffer)
+    }
+
     /// Wraps memory of `len` elements that was made elsewhere, as a shared buffer is.
     pub fn adopt(gpu: &Gpu, memory: Mem, len: usize) -> Self {
         Self { gpu: gpu.clone(), memory, len, element: PhantomData }
@@ -35,6 +41,10 @@ impl<T: Pod> Buffer<T> {
 
     pub fn memory(&self) -> &Mem {
         &self.memory
+    }
+
+    pub fn read_all(&self) -> Result<Vec<T>> {
+        self.read(0..self.len)
     }
 
     pub fn bytes(&self) -> u64 {

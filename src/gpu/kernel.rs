@@ -6,21 +6,30 @@ use ocl::core::{self, ArgVal, Event, KernelWorkGroupInfo, KernelWorkGroupInfoRes
 use super::{Buffer, DeviceType, Gpu, Program};
 use crate::error::Result;
 
-/// A buffer, or a value that the kernel gets a copy of.
+/// A buffer, a value that the kernel gets a copy of, or several that always go together.
 pub trait Argument {
-    fn as_argument(&self) -> ArgVal<'_>;
+    fn pass(&self, to: &mut dyn FnMut(ArgVal) -> Result<()>) -> Result<()>;
 }
 
 impl<T: Pod> Argument for Buffer<T> {
-    fn as_argument(&self) -> ArgVal<'_> {
-        ArgVal::mem(self.memory())
+    fn pass(&self, to: &mut dyn FnMut(ArgVal) -> Result<()>) -> Result<()> {
+        to(ArgVal::mem(self.memory()))
     }
 }
 
 impl<T: DeviceType> Argument for T {
-    fn as_argument(&self) -> ArgVal<'_> {
-        // SAFETY: `T` is plain data, and the result borrows it.
-        unsafe { ArgVal::from_raw(size_of::<T>(), std::ptr::from_ref(self).cast(), false) }
+    fn pass(&self, to: &mut dyn FnMut(ArgVal) -> Result<()>) -> Result<()> {
+        // SAFETY: `T` is plain data, and it outlives the call.
+        to(unsafe { ArgVal::from_raw(size_of::<T>(), std::ptr::from_ref(self).cast(), false) })
+    }
+}
+
+/// Stands for one of the kernels' `…_ARGUMENTS` macros.
+pub struct Group<'a, const N: usize>(pub [&'a dyn Argument; N]);
+
+impl<const N: usize> Argument for Group<'_, N> {
+    fn pass(&self, to: &mut dyn FnMut(ArgVal) -> Result<()>) -> Result<()> {
+        self.0.iter().try_for_each(|argument| argument.pass(to))
     }
 }
 
@@ -58,9 +67,12 @@ impl Kernel {
     }
 
     fn enqueue(&self, groups: usize, group_size: usize, arguments: &[&dyn Argument]) -> Result<()> {
-        for (index, argument) in (0..).zip(arguments) {
-            core::set_kernel_arg(&self.kernel, index, argument.as_argument())?;
-        }
+        let mut index = 0;
+        let mut set = |value: ArgVal| {
+            index += 1;
+            Ok(core::set_kernel_arg(&self.kernel, index - 1, value)?)
+        };
+        arguments.iter().try_for_each(|argument| argument.pass(&mut set))?;
         let mut event = self.gpu.stopwatch.is_running().then(Event::null);
         // SAFETY: each kernel stays within the buffers and counts that its stage passes it.
         unsafe {

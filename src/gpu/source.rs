@@ -21,6 +21,7 @@ impl Recipe {
         Self { files: files.to_vec(), ..Self::default() }
     }
 
+    #[cfg(test)]
     pub fn with(mut self, file: &'static str) -> Self {
         self.files.push(file);
         self
@@ -29,6 +30,13 @@ impl Recipe {
     pub fn define(mut self, name: &str, value: impl Display) -> Self {
         self.defines += &format!("#define {name} {value}\n");
         self
+    }
+
+    /// Defines `PREFIX_WORD` as the place of each word.
+    pub fn enumerate(self, prefix: &str, words: &[&str]) -> Self {
+        (0..).zip(words).fold(self, |recipe, (place, word)| {
+            recipe.define(&format!("{prefix}_{}", word.to_uppercase()), place)
+        })
     }
 
     /// Adds a file that the host writes, for others to `#include`.

@@ -8,7 +8,7 @@ mod value;
 
 pub use settings::*;
 pub(crate) use value::Stored;
-pub use value::{AXES, Value};
+pub use value::{AXES, FACES, Value};
 
 use crate::text;
 
@@ -44,11 +44,13 @@ pub enum Kind {
     Number(Range),
     /// A number, or `"auto"` to have it worked out.
     NumberOrAuto(Range),
+    Count(Range),
     /// A whole number, or `"auto"`.
     CountOrAuto(Range),
     Vector(Range),
     Word(&'static [&'static str]),
-    Axes,
+    /// Any of these words.
+    Set(&'static [&'static str]),
     Flag,
 }
 
@@ -58,10 +60,11 @@ impl Kind {
         match self {
             Self::Number(range) => format!("a number {range}"),
             Self::NumberOrAuto(range) => format!("a number {range}, or \"auto\""),
+            Self::Count(range) => format!("a whole number {range}"),
             Self::CountOrAuto(range) => format!("a whole number {range}, or \"auto\""),
             Self::Vector(range) => format!("[x, y, z], each {range}"),
             Self::Word(words) => text::choices(words),
-            Self::Axes => "a list of axes, such as [\"x\", \"z\"]".into(),
+            Self::Set(words) => format!("a list of any of {}", text::choices(words)),
             Self::Flag => "true or false".into(),
         }
     }

@@ -3,15 +3,16 @@
 use glam::{DVec3, dvec3};
 
 use super::Effect::{Files, Live, Restart};
-use super::Kind::{Axes, CountOrAuto, Flag, Number, NumberOrAuto, Vector, Word};
+use super::Kind::{CountOrAuto, Flag, Number, NumberOrAuto, Set, Vector, Word};
 use super::Slider::{self, Linear, Logarithmic};
 use super::declare::{settings, words};
-use super::{COORDINATE, Param, Range, Stored, Value};
+use super::{AXES, COORDINATE, FACES, Param, Range, Stored, Value};
 
 /// Indices are 32 bits wide, and the cell table has more entries than there are particles.
 pub const MAX_PARTICLES: u64 = 1_000_000_000;
 
-const LENGTH: Range = Range::new(1e-6, 1e4);
+/// Of a spacing, m.
+pub const LENGTH: Range = Range::new(1e-6, 1e4);
 const SHARE: Range = Range::new(0.0, 1.0);
 
 words! { Method { Wcsph = "wcsph" } }
@@ -30,12 +31,14 @@ settings! {
         max: DVec3 = dvec3(1.6, 1.0, 0.6), "Tank max", "m", Vector(COORDINATE), Restart, Slider::None;
         /// The acceleration of gravity; y is up.
         gravity: DVec3 = dvec3(0.0, -9.81, 0.0), "Gravity", "m/s²", Vector(Range::new(-1e4, 1e4)), Live, Linear(-30.0, 30.0);
-        /// How the walls hold the liquid, from 0 (free slip) to 1 (no slip).
+        /// How the walls hold the liquid, from 0 (free slip) to 1 (no slip). It acts through viscosity, so it shows most in thick liquids.
         friction: f64 = 0.0, "Wall friction", "", Number(SHARE), Live, Linear(0.0, 1.0);
         /// The share of its speed toward a wall that a particle loses on impact.
         speed_loss: f64 = 1.0, "Speed loss", "", Number(SHARE), Live, Linear(0.0, 1.0);
         /// Axes with no walls: liquid that leaves at one face comes back at the other.
-        periodic: [bool; 3] = [false; 3], "Periodic", "", Axes, Restart, Slider::None;
+        periodic: [bool; 3] = [false; 3], "Periodic", "", Set(&AXES), Restart, Slider::None;
+        /// Faces with no wall: liquid that leaves there is removed.
+        open: [bool; 6] = [false; 6], "Open faces", "", Set(&FACES), Restart, Slider::None;
     }
 
     /// The liquid. Give one of spacing, particles and m.
@@ -46,6 +49,8 @@ settings! {
         particles: Option<f64> = None, "Particles", "", CountOrAuto(Range::new(1.0, MAX_PARTICLES as f64)), Restart, Logarithmic(2e3, 4e6);
         /// The mass of one particle.
         m: Option<f64> = None, "Particle mass", "kg", NumberOrAuto(Range::new(1e-16, 1e16)), Restart, Slider::None;
+        /// The most particles that emitters may bring the run to. "auto" is what they can deliver and the tank can hold, up to 4 million more than at the start.
+        max_particles: Option<f64> = None, "Most particles", "", CountOrAuto(Range::new(1.0, MAX_PARTICLES as f64)), Restart, Slider::None;
         /// The support radius: how far a particle feels the others. "auto" is 2.3 spacings; it is kept between 2 and 4.
         h: Option<f64> = None, "Support h", "m", NumberOrAuto(Range::new(1e-6, 1e5)), Live, Slider::None;
         /// The density at rest. Particles keep their mass, so halving it in a run doubles the liquid's volume.

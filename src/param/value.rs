@@ -8,13 +8,17 @@ use crate::text;
 
 pub const AXES: [&str; 3] = ["x", "y", "z"];
 
+/// The low faces, then the high ones.
+pub const FACES: [&str; 6] = ["-x", "-y", "-z", "+x", "+y", "+z"];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
     Auto,
     Number(f64),
     Vector(DVec3),
     Word(&'static str),
-    Axes([bool; 3]),
+    /// Some of these words: a bit for each.
+    Set(&'static [&'static str], u8),
     Flag(bool),
 }
 
@@ -26,9 +30,14 @@ impl fmt::Display for Value {
             Self::Number(number) => write!(f, "{}", text::exact(number)),
             Self::Vector(vector) => write!(f, "[{}]", vector.to_array().map(text::exact).join(", ")),
             Self::Word(word) => write!(f, "\"{word}\""),
-            Self::Axes(chosen) => {
-                let axes: Vec<_> = (0..3).filter(|&axis| chosen[axis]).map(|axis| AXES[axis]).collect();
-                write!(f, "{axes:?}")
+            Self::Set(words, chosen) => {
+                write!(
+                    f,
+                    "{:?}",
+                    Vec::from_iter(
+                        (0..words.len()).filter(|bit| chosen >> bit & 1 != 0).map(|bit| words[bit])
+                    )
+                )
             }
             Self::Flag(flag) => write!(f, "{flag}"),
         }
@@ -57,7 +66,7 @@ macro_rules! stored {
     )+};
 }
 
-stored!(f64 => Number, DVec3 => Vector, [bool; 3] => Axes, bool => Flag);
+stored!(f64 => Number, DVec3 => Vector, bool => Flag);
 
 impl Stored for Option<f64> {
     fn to_value(&self) -> Value {
@@ -69,6 +78,22 @@ impl Stored for Option<f64> {
             Value::Auto => *self = None,
             Value::Number(number) => *self = Some(number),
             _ => {}
+        }
+    }
+}
+
+/// A flag for each of [`AXES`] or of [`FACES`].
+impl<const N: usize> Stored for [bool; N] {
+    fn to_value(&self) -> Value {
+        Value::Set(
+            if N == AXES.len() { &AXES } else { &FACES },
+            self.iter().rev().fold(0, |bits, &flag| bits << 1 | u8::from(flag)),
+        )
+    }
+
+    fn assign(&mut self, value: Value) {
+        if let Value::Set(_, bits) = value {
+            *self = std::array::from_fn(|bit| bits >> bit & 1 != 0);
         }
     }
 }

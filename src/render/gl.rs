@@ -3,6 +3,7 @@
 use std::ffi::CStr;
 use std::rc::Rc;
 
+use glium::CapabilitiesSource;
 use glium::backend::{Context, Facade};
 use glutin::context::{
     AsRawContext, ContextApi, ContextAttributes, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext,
@@ -38,6 +39,11 @@ impl Gl {
         ["llvmpipe", "softpipe", "Software", "SwiftShader", "Basic Render"]
             .iter()
             .any(|name| self.renderer().contains(name))
+    }
+
+    /// The most particles that it can draw.
+    pub fn most_vertices(&self) -> u64 {
+        self.context.get_capabilities().max_texture_buffer_size.unwrap_or(0) as u64
     }
 
     /// Waits until all that was drawn is done.

@@ -5,37 +5,14 @@ use glium::uniforms::{MagnifySamplerFilter, UniformValue, Uniforms};
 use glium::{BlitTarget, Rect, Surface};
 
 use super::floor::Floor;
+use super::props::Props;
 use super::spheres::Spheres;
 use super::tank::Tank;
-use super::{Camera, Canvas, Gl, Legend, SharedVertices};
+use super::{Camera, Canvas, Gl, SharedVertices, Stage};
 use crate::error::Result;
-use crate::geometry::Bounds;
-use crate::param::Field;
-use crate::sim::Simulation;
 
 /// Pictures larger than this are fine enough without four samples a pixel.
 const MAX_SUPERSAMPLED_PIXELS: u32 = 2560 * 1600;
-
-/// What there is to draw besides the vertices, in their coordinates.
-#[derive(Clone, Copy, Debug)]
-pub struct Stage {
-    pub tank: Bounds,
-    /// Between particles at rest, m.
-    pub spacing: f64,
-    pub particles: usize,
-    pub legend: Legend,
-}
-
-impl Stage {
-    pub fn new(simulation: &Simulation, field: Field) -> Self {
-        Self {
-            tank: simulation.model.tank(),
-            spacing: simulation.liquid.spacing,
-            particles: simulation.count(),
-            legend: Legend::new(field, &simulation.liquid),
-        }
-    }
-}
 
 /// The uniforms that every pass may use, on top of its own.
 pub(super) struct Shot<'a> {
@@ -71,6 +48,7 @@ impl<U: Uniforms> Uniforms for ShotUniforms<'_, U> {
 pub struct Renderer {
     floor: Floor,
     spheres: Spheres,
+    props: Props,
     tank: Tank,
     canvas: Option<Canvas>,
     /// Whether to smooth edges by drawing at twice the size.
@@ -84,6 +62,7 @@ impl Renderer {
         Ok(Self {
             floor: Floor::new(gl)?,
             spheres: Spheres::new(gl)?,
+            props: Props::new(gl)?,
             tank: Tank::new(gl)?,
             canvas: None,
             supersample,
@@ -116,10 +95,13 @@ impl Renderer {
 
         let mut surface = canvas.surface(gl)?;
         surface.clear_depth(1.0);
+        self.props.load(gl, &stage.scenery)?;
         self.floor.draw(&mut surface, &shot)?;
+        self.props.draw(&mut surface, &shot, true)?;
         vertices.read(gl, |vertices, count| {
             self.spheres.draw(&mut surface, &shot, vertices, count, self.thinning)
         })?;
+        self.props.draw(&mut surface, &shot, false)?;
         self.tank.draw(&mut surface, &shot)?;
 
         let filter = if samples == 1 { MagnifySamplerFilter::Nearest } else { MagnifySamplerFilter::Linear };

@@ -1,7 +1,6 @@
 //! The tank's edges.
 
-use glium::uniforms::EmptyUniforms;
-use glium::{Blend, Depth, DepthTest, DrawParameters, Surface};
+use glium::{Blend, Depth, DepthTest, DrawParameters, Surface, uniform};
 
 use super::Gl;
 use super::renderer::Shot;
@@ -24,6 +23,11 @@ impl Tank {
             color_mask: (true, true, true, false),
             ..DrawParameters::default()
         };
-        self.0.draw(target, 2 * EDGES, &shot.with(EmptyUniforms), &parameters)
+        self.0.draw(
+            target,
+            2 * EDGES,
+            &shot.with(uniform! { placement: shot.stage.matrix(shot.stage.poses.tank) }),
+            &parameters,
+        )
     }
 }

@@ -16,7 +16,20 @@ macro_rules! built_in {
 }
 
 /// The first is the default.
-pub static BUILT_IN: &[BuiltIn] = built_in!("dam-break", "double-dam", "drop", "still", "classic");
+pub static BUILT_IN: &[BuiltIn] = built_in!(
+    "dam-break",
+    "double-dam",
+    "drop",
+    "still",
+    "classic",
+    "pour",
+    "boats",
+    "wave-tank",
+    "water-wheel",
+    "mixer",
+    "sloshing",
+    "river"
+);
 
 impl BuiltIn {
     pub fn named(name: &str) -> Result<&'static Self> {

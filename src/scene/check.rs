@@ -1,25 +1,58 @@
 //! Checks that span several keys.
 
-use super::Scene;
+use super::{List, Motion, ObjectId, Scene};
 use crate::error::{Error, Result};
-use crate::param::{AXES, domain};
+use crate::param::{AXES, FACES, domain};
 use crate::text;
 
 impl Scene {
     pub fn check(&self) -> Result<()> {
         self.check_tank()?;
+        self.check_faces()?;
         let tank = self.tank();
-        match self.fills.iter().position(|fill| fill.shape.bounds().intersection(tank).is_none()) {
-            None => Ok(()),
-            Some(index) => {
-                let error = Error::input(format!("fill.{index} lies outside the tank")).help(format!(
-                    "move it between domain.min = {} and domain.max = {}, or enlarge the tank",
-                    text::point(tank.min),
-                    text::point(tank.max)
-                ));
-                Err(self.blame(&[&format!("fill.{index}")], error))
+        let is_outside = |id: &ObjectId| match id.list {
+            List::Emitter => {
+                self.emitters[id.index].at.clamp(tank.min, tank.max) != self.emitters[id.index].at
             }
-        }
+            // It may yet come in.
+            List::Solid
+                if self.solids[id.index].motion != Motion::Still || self.solids[id.index].body.is_some() =>
+            {
+                false
+            }
+            // A sheet has no thickness.
+            _ => self.shape_of(*id).is_some_and(|shape| {
+                shape
+                    .bounds()
+                    .grown(if id.list == List::Solid { 1e-9 } else { 0.0 })
+                    .intersection(tank)
+                    .is_none()
+            }),
+        };
+        let Some(id) = self.objects.iter().map(|object| object.id).find(is_outside) else { return Ok(()) };
+        let bounds = self.shape_of(id).map_or(tank, |shape| shape.bounds());
+        let error = Error::input(format!(
+            "{id} lies outside the tank, from {} to {}",
+            text::point(bounds.min),
+            text::point(bounds.max)
+        ))
+        .help(format!(
+            "move it between domain.min = {} and domain.max = {}, or enlarge the tank",
+            text::point(tank.min),
+            text::point(tank.max)
+        ));
+        Err(self.blame(&[&id.to_string()], error))
+    }
+
+    fn check_faces(&self) -> Result<()> {
+        let settings = &self.settings.domain;
+        let Some(face) = (0..FACES.len()).find(|&face| settings.open[face] && settings.periodic[face % 3])
+        else {
+            return Ok(());
+        };
+        let error = Error::input(format!("the face {} is both open and periodic", FACES[face]))
+            .help("take it out of domain.open or domain.periodic");
+        Err(self.blame(&[domain::open.key], error))
     }
 
     pub(super) fn check_tank(&self) -> Result<()> {

@@ -2,20 +2,30 @@
 
 mod builtin;
 mod check;
+mod draft;
 mod fields;
+mod linked;
+pub mod meshes;
+mod motion;
 mod node;
+mod objects;
 mod overrides;
+mod property;
 mod read;
 mod save;
 mod shapes;
 mod source;
+mod table;
 mod write;
 
 use std::collections::HashMap;
 
-use glam::DVec3;
-
 pub use builtin::{BUILT_IN, BuiltIn};
+pub use draft::{Changes, Edit};
+pub use linked::LinkedFile;
+pub use motion::{Motion, Waypoint, rotation};
+pub use objects::{Emitter, Fill, FreeBody, Solid};
+pub use property::{Content, List, Object, ObjectId, Property};
 pub use source::{Location, SceneSource};
 
 use crate::error::{Error, Place, Source};
@@ -28,8 +38,16 @@ pub const MAX_SECONDS: f64 = 1e7;
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub settings: Settings,
-    /// Never empty: a scene that gives none has a column of water.
+    /// Of the whole tank, with all that is fixed in it.
+    pub motion: Motion,
+    /// A scene with neither fill nor emitter has a column of water.
     pub fills: Vec<Fill>,
+    pub solids: Vec<Solid>,
+    pub emitters: Vec<Emitter>,
+    pub drains: Vec<Shape>,
+    /// The same four lists, as keys and values.
+    pub objects: Vec<Object>,
+    motion_properties: Vec<Property>,
     /// In the order in which they happen.
     pub events: Vec<Event>,
     file: Place,
@@ -37,13 +55,6 @@ pub struct Scene {
     places: HashMap<String, Place>,
     /// Whether the fill is the default column, which follows the tank's size.
     has_default_fill: bool,
-}
-
-/// Liquid at the start.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fill {
-    pub shape: Shape,
-    pub velocity: DVec3,
 }
 
 /// Moves sliders at a simulated time.
@@ -69,9 +80,7 @@ impl Scene {
         self.places.insert(param.key.to_owned(), Place { source: panel.into(), span: None });
         self.places
             .retain(|key, _| Param::find(key).is_none_or(|param| self.settings.get(param) != Value::Auto));
-        if self.has_default_fill {
-            self.fills = vec![self.default_fill()];
-        }
+        read::renew_default_fill(self);
     }
 
     /// Points `error` at the first of `keys` that the user wrote, else at the file.
@@ -79,9 +88,40 @@ impl Scene {
         error.at(keys.iter().find_map(|key| self.places.get(*key)).unwrap_or(&self.file))
     }
 
-    fn default_fill(&self) -> Fill {
-        let tank = self.tank();
-        let max = tank.min + tank.size() * DVec3::new(0.25, 0.6, 1.0);
-        Fill { shape: Shape::Box(Bounds { min: tank.min, max }), velocity: DVec3::ZERO }
+    pub fn object(&self, id: ObjectId) -> Option<&Object> {
+        self.objects.iter().find(|object| object.id == id)
+    }
+
+    /// An object's shape at the start. That of an emitter is its nozzle.
+    pub fn shape_of(&self, ObjectId { list, index }: ObjectId) -> Option<Shape> {
+        match list {
+            List::Fill => self.fills.get(index).map(|fill| fill.shape.clone()),
+            List::Solid => self.solids.get(index).map(|solid| solid.shape.clone()),
+            List::Emitter => self.emitters.get(index).map(Emitter::nozzle),
+            List::Drain => self.drains.get(index).cloned(),
+        }
+    }
+
+    /// Whether the two have the same things in the same tank's motion.
+    pub fn has_objects_of(&self, other: &Self) -> bool {
+        (&self.motion, &self.fills, &self.solids, &self.emitters, &self.drains)
+            == (&other.motion, &other.fills, &other.solids, &other.emitters, &other.drains)
+    }
+
+    fn empty(settings: Settings, file: Place, places: HashMap<String, Place>) -> Self {
+        Self {
+            settings,
+            motion: Motion::Still,
+            fills: Vec::new(),
+            solids: Vec::new(),
+            emitters: Vec::new(),
+            drains: Vec::new(),
+            objects: Vec::new(),
+            motion_properties: Vec::new(),
+            events: Vec::new(),
+            file,
+            places,
+            has_default_fill: false,
+        }
     }
 }

@@ -3,9 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::List;
 use super::node::{Data, Entry, Node};
 use crate::error::{Error, Place, Result, Source};
 use crate::param::RESOLUTIONS;
+
+/// Stands for the file's name in an error.
+pub const SOURCE: &str = "--set";
 
 /// Deeper than any key of a scene.
 const MAX_DEPTH: usize = 16;
@@ -19,7 +23,7 @@ pub struct Override {
 
 impl Override {
     pub fn parse(argument: &str) -> Result<Self> {
-        let source = Arc::new(Source { name: "--set".into(), text: argument.to_owned() });
+        let source = Arc::new(Source { name: SOURCE.into(), text: argument.to_owned() });
         let (key, _) = argument.split_once('=').unwrap_or_default();
         let path: Vec<_> = key.split('.').map(|part| part.trim().to_lowercase()).collect();
         if path.iter().any(String::is_empty) || path.len() > MAX_DEPTH {
@@ -28,6 +32,11 @@ impl Override {
         }
         let value = value_at(&source, key.len() + 1..argument.len());
         Ok(Self { path, key_place: Place { source, span: Some(0..key.len()) }, value })
+    }
+
+    /// Whether it changes an object, and not a parameter.
+    pub fn is_of_object(&self) -> bool {
+        List::ALL.iter().any(|list| list.key() == self.path[0])
     }
 
     /// The text that the file itself gives for this key.

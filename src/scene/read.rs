@@ -1,58 +1,79 @@
 //! From the tree of a file to a [`Scene`].
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use glam::DVec3;
 
-use super::fields::{Fields, read_value};
+use super::fields::{Fields, Key, read_value};
 use super::node::{Data, Node};
-use super::{Event, Fill, MAX_SECONDS, Scene, shapes};
+use super::{Event, List, MAX_SECONDS, Object, ObjectId, Scene, motion, objects, shapes};
 use crate::error::{Error, Place, Result};
+use crate::geometry::Bounds;
 use crate::param::{Effect, Kind, PARAMS, Param, RESOLUTIONS, Range, SECTIONS, Settings, Value};
 use crate::text;
 
-const MAX_FILLS: usize = 10_000;
 const MAX_EVENTS: usize = 100_000;
-const VELOCITY: Kind = Kind::Vector(Range::new(-1e4, 1e4));
 
-pub fn scene(root: &Node) -> Result<Scene> {
-    let file = Fields::of(root, String::new())?;
-    let sections: Vec<_> = SECTIONS.iter().map(|(name, _)| *name).chain(["fill", "event"]).collect();
-    file.allow(&sections)?;
+/// `folder` is what the scene's paths count from.
+pub fn scene(root: &Node, folder: &Path) -> Result<Scene> {
+    let file = Fields::of_file(root, folder)?;
+    let sections = SECTIONS.iter().map(|(name, _)| *name).chain(List::ALL.map(List::key)).chain(["event"]);
+    file.allow(&sections.collect::<Vec<_>>())?;
 
     let mut places = HashMap::new();
-    let settings = settings(root, &mut places)?;
-    let fills = file.objects("fill", MAX_FILLS)?;
-    let mut scene = Scene {
-        settings,
-        fills: Vec::new(),
-        events: Vec::new(),
-        file: root.place.clone(),
-        places,
-        has_default_fill: fills.is_empty(),
-    };
+    let mut scene = Scene::empty(settings(&file, &mut places)?, root.place.clone(), places);
     scene.check_tank()?;
-
-    for fields in fills {
-        let shape = shapes::read(&fields, &["velocity"], scene.tank())?;
-        scene.fills.push(Fill { shape, velocity: fields.value_or("velocity", VELOCITY, DVec3::ZERO)? });
-        scene.places.insert(fields.path, fields.node.place.clone());
+    let tank = scene.tank();
+    if let Some(node) = root.child("domain") {
+        let domain = file.table(node, "domain".into())?;
+        Param::in_section("domain").for_each(|param| domain.ignore(param.name));
+        scene.motion = motion::read(&domain, tank.center())?;
+        scene.motion_properties = domain.finish()?;
     }
-    if scene.has_default_fill {
-        scene.fills.push(scene.default_fill());
+    for list in List::ALL {
+        for (index, fields) in file.objects(list.key(), list.most())?.into_iter().enumerate() {
+            match list {
+                List::Fill => scene.fills.push(objects::fill(&fields, tank)?),
+                List::Solid => scene.solids.push(objects::solid(&fields, tank)?),
+                List::Emitter => scene.emitters.push(objects::emitter(&fields, tank)?),
+                List::Drain => scene.drains.push(shapes::read(&fields, tank)?),
+            }
+            scene.places.insert(fields.path.clone(), fields.node.place.clone());
+            scene.objects.push(Object { id: ObjectId { list, index }, properties: fields.finish()? });
+        }
     }
-    scene.events = file.objects("event", MAX_EVENTS)?.iter().map(event).collect::<Result<_>>()?;
+    scene.has_default_fill = scene.fills.is_empty() && scene.emitters.is_empty();
+    renew_default_fill(&mut scene);
+    scene.events = file.objects("event", MAX_EVENTS)?.into_iter().map(event).collect::<Result<_>>()?;
     scene.events.sort_by(|a, b| a.at.total_cmp(&b.at));
     scene.check()?;
     Ok(scene)
 }
 
-pub fn settings(root: &Node, places: &mut HashMap<String, Place>) -> Result<Settings> {
+/// A scene with no liquid of its own gets a column that follows the tank's size.
+pub fn renew_default_fill(scene: &mut Scene) {
+    let tank = scene.tank();
+    let column = Bounds { min: tank.min, max: tank.min + tank.size() * DVec3::new(0.25, 0.6, 1.0) };
+    let empty = Node { data: Data::Table(Vec::new()), place: scene.file.clone() };
+    let read = Fields::of_file(&empty, Path::new(""))
+        .and_then(|fields| Ok((objects::fill(&fields, column)?, fields.finish()?)));
+    if let (true, Ok((fill, mut properties))) = (scene.has_default_fill, read) {
+        properties.iter_mut().for_each(|property| property.is_unwritten = true);
+        scene.fills = vec![fill];
+        scene.objects.retain(|object| object.id.list != List::Fill);
+        scene.objects.insert(0, Object { id: ObjectId { list: List::Fill, index: 0 }, properties });
+    }
+}
+
+pub fn settings(file: &Fields, places: &mut HashMap<String, Place>) -> Result<Settings> {
     let mut settings = Settings::default();
     for (section, _) in SECTIONS {
-        let Some(node) = root.child(section) else { continue };
-        let fields = Fields::of(node, section.to_string())?;
-        fields.allow(&Param::in_section(section).map(|param| param.name).collect::<Vec<_>>())?;
+        let Some(node) = file.node.child(section) else { continue };
+        let known = Param::in_section(section)
+            .map(|param| param.name)
+            .chain((*section == "domain").then_some("motion"));
+        file.table(node, section.to_string())?.allow(&known.collect::<Vec<_>>())?;
         for param in Param::in_section(section) {
             let Some(node) = node.child(param.name) else { continue };
             let value = read_value(node, param.key, param.kind)?;
@@ -76,14 +97,13 @@ pub fn settings(root: &Node, places: &mut HashMap<String, Place>) -> Result<Sett
     Ok(settings)
 }
 
-fn event(fields: &Fields) -> Result<Event> {
+fn event(fields: Fields) -> Result<Event> {
     fields.allow(&["at", "set"])?;
-    let mut event = Event {
-        at: fields.value_or("at", Kind::Number(Range::new(0.0, MAX_SECONDS)), 0.0)?,
-        changes: Vec::new(),
-    };
+    let at = fields
+        .get(Key::new("at", "s", Kind::Number(Range::new(0.0, MAX_SECONDS)), "When it happens."), 0.0)?;
+    let mut event = Event { at, changes: Vec::new() };
     if let Some(set) = fields.node.child("set") {
-        changes(&Fields::of(set, fields.key("set"))?, "", &mut event.changes)?;
+        changes(&fields.table(set, fields.key("set"))?, "", &mut event.changes)?;
     }
     Ok(event)
 }
@@ -102,7 +122,7 @@ fn changes(fields: &Fields, prefix: &str, found: &mut Vec<(&'static Param, Value
                     .at(&entry.place));
             }
             (None, Data::Table(_)) => {
-                changes(&Fields::of(&entry.node, key.clone())?, &format!("{key}."), found)?
+                changes(&fields.table(&entry.node, key.clone())?, &format!("{key}."), found)?
             }
             (None, _) => {
                 let live: Vec<_> = PARAMS

@@ -1,28 +1,24 @@
 //! Writes settings back into the user's own file, keeping its comments and layout.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
+use super::fields::Fields;
 use super::node::Node;
 use super::{Location, read};
-use crate::error::{Doing, Result};
-use crate::files;
-use crate::param::{Settings, Value};
+use crate::error::{Doing, Result, Source};
+use crate::param::Settings;
 
 impl Location {
-    /// Changes only the values that differ, and returns the file. A built-in scene becomes a new
-    /// file in the working folder.
-    pub fn save(&self, settings: &Settings) -> Result<PathBuf> {
-        let source = self.read()?;
-        let on_file = read::settings(&Node::parse_document(&source)?, &mut HashMap::new())?;
-        let path = match self {
+    /// The file that a save writes. For a built-in scene it is a new one in the working folder.
+    pub(super) fn file_to_save(&self) -> PathBuf {
+        match self {
             Self::File(path) => path.clone(),
             Self::BuiltIn(scene) => unused_name(scene.name),
-        };
-        files::write_text(&path, &edit(&source.text, &on_file, settings)?)?;
-        Ok(path)
+        }
     }
 }
 
@@ -32,22 +28,29 @@ fn unused_name(stem: &str) -> PathBuf {
     names.map(PathBuf::from).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
 
-fn edit(text: &str, on_file: &Settings, settings: &Settings) -> Result<String> {
-    let mut document: DocumentMut = text.parse().doing("edit the scene file")?;
+/// The text of `source` with the values that differ from `settings` changed.
+pub(super) fn with_settings(source: &Arc<Source>, settings: &Settings) -> Result<String> {
+    let root = Node::parse_document(source)?;
+    let on_file = read::settings(&Fields::of_file(&root, Path::new(""))?, &mut HashMap::new())?;
+    let mut document: DocumentMut = source.text.parse().doing("edit the scene file")?;
     for param in on_file.differences(settings) {
         let section = entry(document.as_table_mut(), param.section).or_insert(Item::Table(Table::new()));
         if let Some(section) = section.as_table_like_mut() {
-            replace(entry(section, param.name).or_insert(Item::None), settings.get(param))?;
+            replace(entry(section, param.name).or_insert(Item::None), &settings.get(param).to_string())?;
         }
     }
-    // `toml_edit` drops a byte order mark and writes line feeds.
+    Ok(to_text(&document, &source.text))
+}
+
+/// With the byte order mark and the line ends of `text`, which `toml_edit` does not keep.
+pub(super) fn to_text(document: &DocumentMut, text: &str) -> String {
     let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    Ok(mark.to_owned() + &document.to_string().replace("\r\n", "\n").replace('\n', line_end))
+    mark.to_owned() + &document.to_string().replace("\r\n", "\n").replace('\n', line_end)
 }
 
 /// The entry for `name`, in whatever letter case the user typed it.
-fn entry<'a>(table: &'a mut dyn TableLike, name: &str) -> toml_edit::Entry<'a> {
+pub(super) fn entry<'a>(table: &'a mut dyn TableLike, name: &str) -> toml_edit::Entry<'a> {
     let typed = table
         .iter()
         .map(|(key, _)| key)
@@ -58,8 +61,7 @@ fn entry<'a>(table: &'a mut dyn TableLike, name: &str) -> toml_edit::Entry<'a> {
 }
 
 /// Keeps the comment after the value, in its column.
-fn replace(item: &mut Item, value: Value) -> Result<()> {
-    let text = value.to_string();
+pub(super) fn replace(item: &mut Item, text: &str) -> Result<()> {
     let mut new: toml_edit::Value = text.parse().doing("write a value as TOML")?;
     if let Some(old) = item.as_value() {
         *new.decor_mut() = old.decor().clone();

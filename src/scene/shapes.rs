@@ -1,68 +1,120 @@
-//! Shapes in a scene file, read and written.
+//! Shapes in a scene file.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
-use super::fields::Fields;
-use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Shape};
-use crate::param::{COORDINATE, Kind, Range, Value};
+use super::fields::{Fields, Key};
+use super::{meshes, motion};
+use crate::error::Result;
+use crate::geometry::{Bounds, PlacedMesh, Shape, Terrain};
+use crate::param::{Kind, Range};
 
-const POINT: Kind = Kind::Vector(COORDINATE);
-const RADIUS: Kind = Kind::Number(Range::new(1e-9, COORDINATE.max));
-const NAMES: &[&str] = &["box", "sphere", "cylinder"];
-const KEYS: [&[&str]; 3] = [&["min", "max"], &["center", "radius"], &["from", "to", "radius"]];
+pub const NAMES: &[&str] = &["box", "sphere", "cylinder", "mesh", "terrain"];
 
-/// Reads the shape of an object that also takes `other_keys`. Sizes default to a share of the tank's.
-pub fn read(fields: &Fields, other_keys: &[&str], tank: Bounds) -> Result<Shape> {
-    let named = fields.value("shape", Kind::Word(NAMES))?;
-    let has_own_key = |index: &usize| KEYS[*index].iter().any(|key| fields.node.child(key).is_some());
-    let index = match named {
-        Some(name) => NAMES.iter().position(|word| Value::Word(word) == name),
-        None if fields.node.child("from").is_some() => Some(2),
-        None => (0..NAMES.len()).find(has_own_key),
-    };
-    let index = index.unwrap_or(0);
-    fields.allow(&[&["shape"], KEYS[index], other_keys].concat())?;
+/// With no `shape`, these keys tell which is meant.
+const TELLING_KEYS: [(&str, &str); 5] =
+    [("file", "mesh"), ("seed", "terrain"), ("from", "cylinder"), ("center", "sphere"), ("radius", "sphere")];
 
-    let point = |key, default| fields.value_or(key, POINT, default);
-    let radius = || fields.value_or("radius", RADIUS, tank.size().min_element() / 4.0);
-    let refuse = |message: &str, help: &str| {
-        Err(Error::input(format!("{}: {message}", fields.path)).help(help).at(&fields.node.place))
-    };
-    match NAMES[index] {
-        "sphere" => Ok(Shape::Sphere { center: point("center", tank.center())?, radius: radius()? }),
+/// Sizes default to a share of the tank's.
+pub(super) fn read(fields: &Fields, tank: Bounds) -> Result<Shape> {
+    let implied = TELLING_KEYS.into_iter().find(|(key, _)| fields.has(key)).map_or("box", |(_, shape)| shape);
+    let radius = || fields.get(Key::length("radius", "The radius."), tank.size().min_element() / 4.0);
+    Ok(match fields.word("shape", NAMES, implied, "The kind of shape.")? {
+        "sphere" => Shape::Sphere {
+            center: fields.get(Key::place("center", "The centre."), tank.center())?,
+            radius: radius()?,
+        },
         "cylinder" => {
-            let (from, to) = (point("from", tank.center().with_y(tank.min.y))?, point("to", tank.center())?);
+            let from =
+                fields.get(Key::place("from", "The centre of one end."), tank.center().with_y(tank.min.y))?;
+            let to = fields.get(Key::place("to", "The centre of the other end."), tank.center())?;
             if from.distance(to) < 1e-9 {
-                return refuse(
+                return Err(fields.refuse(
+                    "to",
                     "the cylinder has no length",
                     "make `from` and `to` the centres of its two ends",
-                );
+                ));
             }
-            Ok(Shape::Cylinder { from, to, radius: radius()? })
+            Shape::Cylinder { from, to, radius: radius()? }
         }
-        _ => {
-            let (min, max): (DVec3, DVec3) = (point("min", tank.min)?, point("max", tank.max)?);
-            if (max - min).min_element() <= 0.0 {
-                return refuse(
-                    "the box has no volume",
-                    "make each number of `max` greater than that of `min`",
-                );
-            }
-            Ok(Shape::Box(Bounds { min, max }))
-        }
-    }
+        "mesh" => Shape::Mesh(mesh(fields, tank)?),
+        "terrain" => Shape::Terrain(terrain(fields, tank)?),
+        _ => Shape::Box(corners(fields, tank)?),
+    })
 }
 
-pub fn keys_and_values(shape: &Shape) -> Vec<(&'static str, Value)> {
-    use Value::{Number, Vector};
-    let (index, values) = match *shape {
-        Shape::Box(Bounds { min, max }) => (0, vec![Vector(min), Vector(max)]),
-        Shape::Sphere { center, radius } => (1, vec![Vector(center), Number(radius)]),
-        Shape::Cylinder { from, to, radius } => (2, vec![Vector(from), Vector(to), Number(radius)]),
+fn corners(fields: &Fields, usual: Bounds) -> Result<Bounds> {
+    let bounds = Bounds {
+        min: fields.get(Key::place("min", "The lowest corner."), usual.min)?,
+        max: fields.get(Key::place("max", "The highest corner."), usual.max)?,
     };
-    [("shape", Value::Word(NAMES[index]))]
-        .into_iter()
-        .chain(KEYS[index].iter().copied().zip(values))
-        .collect()
+    if bounds.size().min_element() <= 0.0 {
+        return Err(fields.refuse(
+            "max",
+            "the box has no volume",
+            "make each number of `max` greater than that of `min`",
+        ));
+    }
+    Ok(bounds)
+}
+
+fn mesh(fields: &Fields, tank: Bounds) -> Result<PlacedMesh> {
+    let file = fields.file("An STL, OBJ or PLY file.")?;
+    let scale = fields.get(
+        Key::new(
+            "scale",
+            "",
+            Kind::Number(Range::new(1e-9, 1e9)),
+            "Metres for each unit of the file: 0.001 for millimetres.",
+        ),
+        1.0,
+    )?;
+    let degrees = fields.get(
+        Key::new(
+            "rotation",
+            "°",
+            Kind::Vector(Range::new(-3600.0, 3600.0)),
+            "About x, then y, then z. [-90, 0, 0] stands a z-up mesh upright.",
+        ),
+        DVec3::ZERO,
+    )?;
+    let position = fields.get(Key::place("position", "Where the file's origin goes."), DVec3::ZERO)?;
+    let mesh = meshes::load(&file).map_err(|reason| {
+        file.refuse(fields, &reason, "give a whole STL, OBJ or PLY file; paths count from the scene file")
+    })?;
+    let placed = PlacedMesh::new(
+        mesh,
+        DAffine3::from_scale_rotation_translation(DVec3::splat(scale), motion::rotation(degrees), position),
+    );
+    if placed.bounds().size().max_element() > meshes::LARGEST * tank.size().max_element() {
+        let (message, help) = meshes::misfit(&placed, tank, "far larger than the tank");
+        return Err(fields.refuse("scale", &message, &help));
+    }
+    Ok(placed)
+}
+
+fn terrain(fields: &Fields, tank: Bounds) -> Result<Terrain> {
+    let bounds = corners(fields, Bounds { max: tank.max.with_y(tank.min.y + tank.size().y / 4.0), ..tank })?;
+    let count = |name, most: f64, help, usual: f64| {
+        fields
+            .get(Key::new(name, "", Kind::Count(Range::new(usual.min(1.0), most)), help), usual)
+            .map(|count| count as u32)
+    };
+    Ok(Terrain {
+        bounds,
+        seed: count("seed", u32::MAX.into(), "Each seed gives other hills.", 0.0)?,
+        octaves: count("octaves", 12.0, "Layers of ever finer hills.", 4.0)?,
+        roughness: fields.get(
+            Key::new(
+                "roughness",
+                "",
+                Kind::Number(Range::new(0.0, 1.0)),
+                "Each layer's height over that of the one before.",
+            ),
+            0.4,
+        )?,
+        wavelength: fields.get(
+            Key::length("wavelength", "The distance between the largest hills."),
+            bounds.size().x.max(bounds.size().z) / 3.0,
+        )?,
+    })
 }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::node::Node;
 use super::overrides::Override;
-use super::{BUILT_IN, BuiltIn, Scene, read};
+use super::{BUILT_IN, BuiltIn, Edit, Scene, draft, read, save};
 use crate::error::{Error, Result, Source};
-use crate::text;
+use crate::param::Settings;
+use crate::{files, text};
 
 const MAX_FILE_BYTES: u64 = 16_000_000;
 
@@ -46,7 +47,7 @@ impl Location {
         }
     }
 
-    pub(super) fn read(&self) -> Result<Arc<Source>> {
+    fn read(&self) -> Result<Arc<Source>> {
         let text = match self {
             Self::File(path) => read_file(path)?,
             Self::BuiltIn(scene) => scene.text.to_owned(),
@@ -76,8 +77,10 @@ fn read_file(path: &Path) -> Result<String> {
 pub struct SceneSource {
     pub location: Location,
     overrides: Vec<Override>,
-    /// The file as it was last loaded.
+    /// What was last loaded: the file, or the file with edits that are not saved yet.
     loaded: Option<Node>,
+    /// The file when it was last loaded.
+    on_file: Option<String>,
 }
 
 impl SceneSource {
@@ -87,34 +90,84 @@ impl SceneSource {
             location,
             overrides: overrides.iter().map(|text| Override::parse(text)).collect::<Result<_>>()?,
             loaded: None,
+            on_file: None,
         })
     }
 
-    /// Reads the scene, or reads it again. An override gives way once its key is edited in the file.
+    /// Reads the scene, or reads it again.
     pub fn load(&mut self) -> Result<Scene> {
-        let file = Node::parse_document(&self.location.read()?)?;
+        let text = self.location.read()?.text.clone();
+        let scene = self.load_text(text.clone())?;
+        self.on_file = Some(text);
+        Ok(scene)
+    }
+
+    /// Writes `settings` and what `--set` gave into the text, changing only what differs, and then
+    /// makes the `edit`. The file stays as it is.
+    pub fn edit(&mut self, settings: &Settings, edit: Option<&Edit>) -> Result<Scene> {
+        self.overrides.retain(Override::is_of_object);
+        let scene = self.load_text(save::with_settings(&self.source()?, settings)?)?;
+        self.overrides.clear();
+        self.load_text(draft::apply(&self.source()?.text, &scene, edit)?)
+    }
+
+    /// Writes the text to its file. From then on a built-in scene is a file.
+    pub fn save(&mut self) -> Result<Scene> {
+        let (text, path) = (self.source()?.text.clone(), self.location.file_to_save());
+        // A change that was made elsewhere, and could not be taken up, must not be lost.
+        if matches!(self.location, Location::File(_))
+            && path.exists()
+            && Some(&self.location.read()?.text) != self.on_file.as_ref()
+        {
+            return Err(Error::input(format!(
+                "{} has changes that the window has not taken up",
+                path.display()
+            ))
+            .help("mend the file and save it in its editor first"));
+        }
+        files::write_text(&path, &text)?;
+        self.location = Location::File(path);
+        self.load()
+    }
+
+    /// What the scene's paths count from.
+    pub fn folder(&self) -> &Path {
+        if let Location::File(path) = &self.location { path.parent() } else { None }.unwrap_or(Path::new(""))
+    }
+
+    /// Takes the file for what `other` last read of it.
+    pub fn share_file_with(&mut self, other: &Self) {
+        (self.location, self.on_file) = (other.location.clone(), other.on_file.clone());
+    }
+
+    /// The text as last loaded or edited.
+    fn source(&self) -> Result<Arc<Source>> {
+        self.loaded.as_ref().map_or_else(|| self.location.read(), |root| Ok(root.place.source.clone()))
+    }
+
+    /// An override gives way once its key is edited in the text.
+    fn load_text(&mut self, text: String) -> Result<Scene> {
+        let root = Node::parse_document(&Arc::new(Source { name: self.location.name(), text }))?;
         let mut overrides = self.overrides.clone();
         if let Some(before) = &self.loaded {
-            overrides.retain(|change| change.written_in(before) == change.written_in(&file));
+            overrides.retain(|change| change.written_in(before) == change.written_in(&root));
         }
-        let scene = with_overrides(file.clone(), &overrides)?;
-        (self.overrides, self.loaded) = (overrides, Some(file));
+        let scene = with_overrides(root.clone(), &overrides, self.folder())?;
+        (self.overrides, self.loaded) = (overrides, Some(root));
         Ok(scene)
     }
 }
 
-fn with_overrides(mut root: Node, overrides: &[Override]) -> Result<Scene> {
+fn with_overrides(mut root: Node, overrides: &[Override], folder: &Path) -> Result<Scene> {
     overrides.iter().try_for_each(|change| change.apply(&mut root))?;
-    read::scene(&root)
+    read::scene(&root, folder)
 }
 
 impl Scene {
     /// Reads a scene from text, with overrides as `--set` takes them. `name` stands in its errors.
     pub fn parse(name: &str, text: &str, overrides: &[String]) -> Result<Self> {
         let overrides: Vec<_> = overrides.iter().map(|text| Override::parse(text)).collect::<Result<_>>()?;
-        with_overrides(
-            Node::parse_document(&Arc::new(Source { name: name.to_owned(), text: text.to_owned() }))?,
-            &overrides,
-        )
+        let root = Node::parse_document(&Arc::new(Source { name: name.to_owned(), text: text.to_owned() }))?;
+        with_overrides(root, &overrides, Path::new(""))
     }
 }

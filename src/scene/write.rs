@@ -1,7 +1,28 @@
 //! Writes a whole scene as commented TOML, for `undine init` and a run's `scene.toml`.
 
-use super::{Scene, shapes};
+use super::{List, Property, Scene};
 use crate::param::{Param, SECTIONS, Value};
+
+/// What each of [`List::ALL`] is, and one to take the `#` off.
+const EXAMPLES: [(&str, &[&str]); 4] = [
+    (
+        "Liquid at the start: a box (min, max), sphere (center, radius), cylinder (from, to, radius), mesh or terrain.",
+        &["shape = \"sphere\""],
+    ),
+    (
+        "A solid has any of those shapes. With a density it floats or sinks.",
+        &["shape = \"sphere\"", "density = 500"],
+    ),
+    ("An emitter pours a jet.", &["direction = [1, 0, 0]", "speed = 2"]),
+    ("A drain has any of those shapes, and removes the liquid that enters it.", &["shape = \"cylinder\""]),
+];
+
+fn lines(properties: &[Property]) -> String {
+    let written = properties
+        .iter()
+        .filter_map(|property| Some(format!("{} = {}\n", property.key, property.content.to_toml()?)));
+    written.filter(|line| line != "motion.kind = \"none\"\n").collect()
+}
 
 impl Scene {
     /// `derived` gives what an `"auto"` comes to, where that is known; it is written as a comment.
@@ -17,16 +38,19 @@ impl Scene {
                 let unit = if param.unit.is_empty() { String::new() } else { format!("[{}] ", param.unit) };
                 toml += &format!("{setting:<25} # {unit}{}\n", param.help());
             }
-        }
-        toml += "\n# Liquid at the start: a box (min, max), sphere (center, radius) or cylinder (from, to, radius).";
-        for fill in &self.fills {
-            toml += "\n[[fill]]\n";
-            for (key, value) in shapes::keys_and_values(&fill.shape)
-                .into_iter()
-                .chain([("velocity", Value::Vector(fill.velocity))])
-            {
-                toml += &format!("{key} = {value}\n");
+            if *section == "domain" {
+                toml += &lines(&self.motion_properties);
             }
+        }
+        for list in List::ALL {
+            let mut objects = self.objects.iter().filter(|object| object.id.list == list).peekable();
+            let (about, example) = EXAMPLES[list as usize];
+            toml += &format!("\n# {about}");
+            if objects.peek().is_none() {
+                toml += &format!("\n# [[{}]]\n# {}\n", list.key(), example.join("\n# "));
+            }
+            objects
+                .for_each(|object| toml += &format!("\n[[{}]]\n{}", list.key(), lines(&object.properties)));
         }
         toml += "\n# An event moves sliders at a simulated time.";
         if self.events.is_empty() {

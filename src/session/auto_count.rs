@@ -18,6 +18,9 @@ const TIERS: [u64; 17] = [
 /// The trial stops at a size whose step takes this many seconds.
 const SLOW_STEP: f64 = 1e-3;
 
+/// About what solids add to a step.
+const WITH_SOLIDS: f64 = 1.3;
+
 /// Drawing needs the rest of the device's time.
 const SOLVER_SHARE: f64 = 0.8;
 
@@ -28,21 +31,21 @@ struct StepCost {
     per_particle: f64,
 }
 
-pub fn model(gpu: &Gpu, scene: &Scene) -> Result<Model> {
+pub fn count(gpu: &Gpu, scene: &Scene) -> Result<u64> {
     if RESOLUTIONS.iter().any(|param| scene.settings.get(param) != Value::Auto) {
-        return Model::new(scene, DEFAULT_PARTICLES);
+        return Ok(DEFAULT_PARTICLES);
     }
     let cost = StepCost::of(gpu)?;
     let keeps_up = |model: &Model| {
-        let steps_per_second = scene.settings.view.time_scale / first_step(model, &Liquid::new(model));
-        steps_per_second * (cost.fixed + cost.per_particle * model.particles as f64) <= SOLVER_SHARE
+        let particles = model.particles as f64 + model.supply.typical;
+        let step_cost = (cost.fixed + cost.per_particle * particles)
+            * if model.has_objects() { WITH_SOLIDS } else { 1.0 };
+        step_cost / first_step(model, &Liquid::new(model)) <= SOLVER_SHARE
             && Footprint::on(&gpu.device, model).is_ok()
     };
     let mut models = TIERS.iter().filter_map(|&count| Model::new(scene, count).ok());
-    match models.next() {
-        Some(smallest) => Ok(models.take_while(keeps_up).last().unwrap_or(smallest)),
-        None => Model::new(scene, DEFAULT_PARTICLES),
-    }
+    let chosen = models.next().map(|smallest| models.take_while(keeps_up).last().unwrap_or(smallest));
+    Ok(chosen.map_or(DEFAULT_PARTICLES, |model| model.auto_particles))
 }
 
 impl StepCost {

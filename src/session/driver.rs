@@ -1,11 +1,12 @@
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::param::{Effect, Param, Settings, Value};
-use crate::render::{Stage, VertexWriter};
+use crate::render::{Scenery, Stage, VertexWriter};
 use crate::scene::Scene;
-use crate::sim::{DEFAULT_PARTICLES, Model, Simulation};
+use crate::sim::{DEFAULT_PARTICLES, Footprint, Model, Simulation};
 
 /// The most steps in the device's queue at once.
 const MAX_BATCH: u64 = 256;
@@ -18,9 +19,9 @@ pub enum Command {
     Reset,
     /// Starts another scene.
     Load(Box<Scene>),
-    /// The scene's file has changed from the first to the second: acts as the sliders would, and
+    /// The scene's file has changed to this: acts as the sliders would, and
     /// starts again only if it must.
-    Edit(Box<[Scene; 2]>),
+    Edit(Box<Scene>),
 }
 
 /// What a command came to.
@@ -39,8 +40,12 @@ pub struct Session {
     pub simulation: Simulation,
     /// Wall time spent stepping since the last start.
     pub stepping: Duration,
-    /// Makes the model for each restart. The window's picks a particle count to suit the device.
-    pub(super) build: fn(&Gpu, &Scene) -> Result<Model>,
+    /// The count for a scene that leaves it open. The window's suits the device.
+    pub(super) auto_count: fn(&Gpu, &Scene) -> Result<u64>,
+    /// The settings of the last load or edit that was taken up, which the next edit is held against.
+    filed: Settings,
+    /// Made when it is first shown.
+    scenery: OnceLock<Arc<Scenery>>,
     next_event: usize,
     /// The wall time of a step in the last batch.
     step_cost: Option<Duration>,
@@ -52,9 +57,11 @@ impl Session {
             gpu: gpu.clone(),
             scene: model.scene.clone(),
             settings: model.scene.settings.clone(),
+            filed: model.scene.settings.clone(),
             simulation: Simulation::new(gpu, model)?,
             stepping: Duration::ZERO,
-            build: |_, scene| Model::new(scene, DEFAULT_PARTICLES),
+            auto_count: |_, _| Ok(DEFAULT_PARTICLES),
+            scenery: OnceLock::new(),
             next_event: 0,
             step_cost: None,
         })
@@ -73,9 +80,9 @@ impl Session {
                 self.set_for_now(param, value);
                 Ok(Applied::Live)
             }
-            Command::Reset => self.restart(&self.scene.clone()),
-            Command::Load(scene) => self.restart(&scene),
-            Command::Edit(versions) => self.edit(*versions),
+            Command::Reset => self.restart(&self.scene.clone(), self.filed.clone()),
+            Command::Load(scene) => self.restart(&scene, scene.settings.clone()),
+            Command::Edit(scene) => self.edit(&scene),
         }
     }
 
@@ -90,8 +97,19 @@ impl Session {
 
     /// Steps until `time` lies within the last step.
     pub fn run_to(&mut self, time: f64) -> Result<()> {
+        self.run_watched(time, Duration::MAX, |_| Ok(()))
+    }
+
+    /// The same, telling `watch` the simulated time about once an `interval`. Its error stops the run.
+    pub fn run_watched(
+        &mut self,
+        time: f64,
+        interval: Duration,
+        watch: impl Fn(f64) -> Result<()>,
+    ) -> Result<()> {
         while self.seconds() < time {
-            self.advance_toward(time, Duration::MAX)?;
+            self.advance_toward(time, interval)?;
+            watch(self.seconds())?;
         }
         Ok(())
     }
@@ -115,7 +133,8 @@ impl Session {
     pub fn show(&self, time: f64, vertices: &VertexWriter) -> Result<Stage> {
         let (simulation, field) = (&self.simulation, self.settings.view.color_by);
         vertices.write(simulation.count(), |buffer| simulation.write_vertices(time, field, buffer))?;
-        Ok(Stage::new(simulation, field))
+        let scenery = self.scenery.get_or_init(|| Arc::new(Scenery::new(&simulation.model, &self.scene)));
+        Stage::new(simulation, time, field, scenery)
     }
 
     /// An event acts from the first step that starts at or after its time.
@@ -130,30 +149,52 @@ impl Session {
 
     fn set_for_now(&mut self, param: &Param, value: Value) {
         self.settings.set(param, value);
-        self.simulation.steer(&self.settings);
+        if param.effect == Effect::Live && param.section != "view" {
+            self.simulation.steer(&self.settings);
+        }
     }
 
-    fn restart(&mut self, scene: &Scene) -> Result<Applied> {
-        *self = Self { build: self.build, ..Self::new(&self.gpu, (self.build)(&self.gpu, scene)?)? };
+    fn restart(&mut self, scene: &Scene, filed: Settings) -> Result<Applied> {
+        let running = &self.simulation.model;
+        // A plain reset keeps the count, wherever the sliders stand.
+        let is_the_same = scene.has_objects_of(&self.scene)
+            && running
+                .scene
+                .settings
+                .differences(&scene.settings)
+                .all(|param| param.effect != Effect::Restart);
+        let model = Model::new(
+            scene,
+            if is_the_same { running.auto_particles } else { (self.auto_count)(&self.gpu, scene)? },
+        )?;
+        if !Footprint::on(&self.gpu.device, &model)?
+            .fits_beside(self.simulation.device_bytes(), &self.gpu.device)
+        {
+            self.simulation.release()?;
+        }
+        *self = Self { auto_count: self.auto_count, filed, ..Self::new(&self.gpu, model)? };
         Ok(Applied::Restarted)
     }
 
-    fn edit(&mut self, [before, after]: [Scene; 2]) -> Result<Applied> {
-        let changed: Vec<_> = before.settings.differences(&after.settings).collect();
+    fn edit(&mut self, after: &Scene) -> Result<Applied> {
+        let changed: Vec<_> = self.filed.differences(&after.settings).collect();
         // What the user has set on the panel stays, unless the edit is to the same key.
         let mut scene = after.clone();
         for param in after.settings.differences(&self.scene.settings).filter(|param| !changed.contains(param))
         {
             scene.set(param, self.scene.settings.get(param));
         }
-        changed.iter().for_each(|param| scene.set(param, after.settings.get(param)));
+        let overruled: Vec<_> =
+            changed.iter().filter(|param| scene.settings.get(param) != after.settings.get(param)).collect();
+        overruled.into_iter().for_each(|param| scene.set(param, after.settings.get(param)));
         let started_with = &self.simulation.model.scene.settings;
         let needs_restart = |param: &&Param| {
             param.effect == Effect::Restart && started_with.get(param) != after.settings.get(param)
         };
-        if before.fills != after.fills || changed.iter().any(needs_restart) {
-            return self.restart(&scene);
+        if !scene.has_objects_of(&self.scene) || changed.iter().any(needs_restart) {
+            return self.restart(&scene, after.settings.clone());
         }
+        self.filed = after.settings.clone();
         if scene.events != self.scene.events {
             self.next_event = scene.events.partition_point(|event| event.at <= self.seconds());
         }

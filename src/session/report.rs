@@ -26,6 +26,21 @@ pub struct Report {
     pub rms_speed: f64,
     pub energy: f64,
     pub state_hash: String,
+    pub solids: Vec<SolidReport>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SolidReport {
+    pub name: String,
+    /// Of its centre of mass.
+    pub position: [f64; 3],
+    /// From its start, as a quaternion: x, y, z, w.
+    pub rotation: [f64; 4],
+    pub velocity: [f64; 3],
+    /// rad/s
+    pub spin: [f64; 3],
+    /// Of a free body.
+    pub mass: Option<f64>,
 }
 
 /// A report of a run that was drawn.
@@ -71,7 +86,18 @@ impl fmt::Display for DrawnReport {
 impl Session {
     pub fn report(&self) -> Result<Report> {
         let (simulation, summary) = (&self.simulation, self.simulation.summary()?);
+        let solids = simulation.model.scene.solids.iter().zip(simulation.poses(self.seconds())?.solids).map(
+            |(solid, pose)| SolidReport {
+                name: solid.name.clone(),
+                position: pose.center.into(),
+                rotation: glam::DQuat::from_mat3(&pose.placement.matrix3).into(),
+                velocity: pose.velocity.into(),
+                spin: pose.spin.into(),
+                mass: solid.body.as_ref().map(|body| body.density * body.mass.volume),
+            },
+        );
         Ok(Report {
+            solids: solids.collect(),
             device: self.gpu.device.name.clone(),
             device_kind: self.gpu.device.kind,
             particles: simulation.count() as u64,

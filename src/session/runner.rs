@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::render::VertexWriter;
 use crate::scene::Scene;
+use crate::sim::Gesture;
 
 #[derive(Clone)]
 pub enum Request {
@@ -18,6 +19,7 @@ pub enum Request {
     Pause(bool),
     /// Pauses, and takes one step.
     Step,
+    Touch(Gesture),
     /// Forgets the last refusal.
     Dismiss,
     /// The vertex buffer for [`Snapshot::run`].

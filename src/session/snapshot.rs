@@ -1,6 +1,7 @@
 //! What the window knows of a session that runs on another thread.
 
 use crate::error::Error;
+use crate::geometry::Bounds;
 use crate::param::{Param, Settings};
 use crate::render::Stage;
 use crate::sim::{Limit, Liquid, Summary};
@@ -27,11 +28,20 @@ pub struct Snapshot {
     pub fault: Option<Error>,
     /// Why the last command was refused.
     pub refusal: Option<Error>,
+    /// The last load or edit was refused, so this is not the scene of the file.
+    pub is_behind_file: bool,
     pub seconds: f64,
     pub particles: usize,
     pub measures: Measures,
     /// How many requests it reflects.
     pub(super) requests_done: u64,
+}
+
+impl Snapshot {
+    /// As the panel has it.
+    pub fn tank(&self) -> Bounds {
+        Bounds { min: self.user_settings.domain.min, max: self.user_settings.domain.max }
+    }
 }
 
 /// Figures that are taken a few times a second.

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::render::{Stage, VertexWriter};
 use crate::scene::Scene;
-use crate::sim::step_limit;
+use crate::sim::{Model, step_limit};
 
 /// Wall time for a batch of steps: half a frame, so that each frame finds new vertices.
 const BATCH: Duration = Duration::from_millis(8);
@@ -29,6 +29,7 @@ pub struct Worker {
     paused: bool,
     fault: Option<Error>,
     refusal: Option<Error>,
+    is_behind_file: bool,
     requests_done: u64,
     /// The simulated time that the wall clock called for at `ticked`.
     due: f64,
@@ -40,8 +41,8 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        let mut session = Session::new(gpu, auto_count::model(gpu, scene)?)?;
-        session.build = auto_count::model;
+        let mut session = Session::new(gpu, Model::new(scene, auto_count::count(gpu, scene)?)?)?;
+        session.auto_count = auto_count::count;
         let now = Instant::now();
         Ok(Self {
             session,
@@ -51,6 +52,7 @@ impl Worker {
             paused: false,
             fault: None,
             refusal: None,
+            is_behind_file: false,
             requests_done: 0,
             due: 0.0,
             ticked: now,
@@ -59,7 +61,7 @@ impl Worker {
         })
     }
 
-    /// Runs until the sender of the requests is gone.
+    /// Runs until the sender of the requests is gone. A run that has stopped at a fault ends with it.
     pub fn serve(mut self, inbox: &Receiver<Request>, publish: impl Fn(Snapshot)) -> Result<Session> {
         let mut has_news = true;
         loop {
@@ -78,7 +80,7 @@ impl Worker {
                     true
                 }
                 Err(RecvTimeoutError::Timeout) => false,
-                Err(RecvTimeoutError::Disconnected) => return Ok(self.session),
+                Err(RecvTimeoutError::Disconnected) => return self.fault.map_or(Ok(self.session), Err),
             };
         }
     }
@@ -106,6 +108,7 @@ impl Worker {
                 self.step(f64::INFINITY, Duration::ZERO);
                 self.due = self.session.seconds();
             }
+            Request::Touch(gesture) => self.session.simulation.touch(gesture),
             Request::Dismiss => self.refusal = None,
             Request::Attach(run, vertices) if run == self.run => self.vertices = Some(vertices),
             Request::Attach(..) => {}
@@ -115,7 +118,12 @@ impl Worker {
 
     fn command(&mut self, command: Command) {
         let is_slider = matches!(command, Command::Set(..));
-        match self.session.apply(command) {
+        let is_from_file = matches!(command, Command::Load(_) | Command::Edit(_));
+        let applied = self.session.apply(command);
+        if is_from_file {
+            self.is_behind_file = applied.is_err();
+        }
+        match applied {
             Ok(Applied::Live) if is_slider => {}
             Ok(Applied::Live) => self.refusal = None,
             Ok(Applied::Restarted) => {
@@ -158,7 +166,8 @@ impl Worker {
         let Session { simulation, settings, scene, .. } = &self.session;
         Ok(Snapshot {
             run: self.run,
-            stage: self.stage,
+            stage: self.stage.clone(),
+            is_behind_file: self.is_behind_file,
             capacity: simulation.capacity(),
             settings: settings.clone(),
             user_settings: scene.settings.clone(),

@@ -1,6 +1,6 @@
 //! Simulated time. The device picks each step; the host only learns of it.
 
-use super::structs::{Moment, Status};
+use super::structs::{Moment, Pose, Status, TankFrame};
 
 /// Time is counted in whole ticks, since many GPUs have no double precision.
 pub const TICKS_PER_SECOND: f64 = (1u64 << 40) as f64;
@@ -34,16 +34,28 @@ impl Clock {
         }
         // The sum of a geometric series, less a little for the device's rounding.
         let share = 0.999 * left / self.step() * (1.0 - MAX_STEP_GROWTH.recip());
-        (share.ln_1p() / MAX_STEP_GROWTH.ln()) as u64 + 1
+        (share.ln_1p() / MAX_STEP_GROWTH.ln() + 1.0) as u64
     }
 
     /// `time` as a moment of the last step, or the nearest that is.
     pub fn moment(&self, time: f64) -> Moment {
-        if self.steps == 0 {
-            return Moment::default();
-        }
-        let rewind = (self.seconds() - time).clamp(0.0, self.step());
+        let rewind = if self.steps == 0 { 0.0 } else { (self.seconds() - time).clamp(0.0, self.step()) };
         // Leapfrog velocities belong to the middle of the steps before and after the kick.
-        Moment { rewind: rewind as f32, share_of_kick: (0.5 - rewind / self.step()) as f32 }
+        let share_of_kick = if self.steps == 0 { 0.0 } else { (0.5 - rewind / self.step()) as f32 };
+        let TankFrame { pose, last_pose, .. } = self.status.tank;
+        // The liquid's velocity in the tank has had this share of the change of the tank's own.
+        let (velocity, spin) = (
+            last_pose.velocity.lerp(pose.velocity, share_of_kick),
+            last_pose.spin.lerp(pose.spin, share_of_kick),
+        );
+        Moment {
+            rewind: rewind as f32,
+            share_of_kick,
+            tank: Pose { velocity, spin, ..pose.rewound(rewind as f32) },
+        }
     }
+}
+
+pub fn ticks(seconds: f64) -> u64 {
+    (seconds * TICKS_PER_SECOND) as u64
 }

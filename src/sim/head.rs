@@ -4,6 +4,11 @@
 use glam::DVec3;
 
 use super::model::Model;
+use crate::geometry::Bounds;
+use crate::scene::Motion;
+
+/// Liquid that flows around a moving solid is this much faster than the solid, as it is past a sphere.
+const PAST_A_SOLID: f64 = 1.5;
 
 /// With no gravity and no motion, the liquid is as stiff as it would be under this gravity, m/s².
 const LEAST_GRAVITY: f64 = 0.5;
@@ -12,7 +17,8 @@ const LEAST_GRAVITY: f64 = 0.5;
 pub struct Head {
     /// Once gravity has turned, the liquid may be anywhere in the tank.
     turned: bool,
-    /// The start's speed² / 2.
+    falling: Bounds,
+    /// Speed² / 2 of what the scene sets moving.
     kinetic: f64,
     /// What the present settings call for.
     needed: f64,
@@ -22,9 +28,33 @@ pub struct Head {
 
 impl Head {
     pub fn new(model: &Model) -> Self {
-        let kinetic =
-            model.scene.fills.iter().map(|fill| fill.velocity.length_squared() / 2.0).fold(0.0, f64::max);
-        let mut head = Self { turned: false, kinetic, needed: 0.0, held: 0.0 };
+        let scene = &model.scene;
+        let fastest = scene
+            .fills
+            .iter()
+            .map(|fill| fill.velocity.length())
+            .chain(scene.emitters.iter().map(|emitter| emitter.speed))
+            .fold(0.0, f64::max);
+        let kinetic = fastest
+            .max(
+                model.top_speed
+                    * if scene.solids.is_empty() && scene.motion == Motion::Still {
+                        1.0
+                    } else {
+                        PAST_A_SOLID
+                    },
+            )
+            .powi(2)
+            / 2.0;
+        // What falls: the liquid, as high as emitters can fill the tank, and the free bodies.
+        let tank = scene.tank();
+        let level = tank.min.y
+            + model.supply.capacity as f64 * model.lattice.spacing.powi(3) / (tank.volume() / tank.size().y);
+        let bodies =
+            scene.solids.iter().filter(|solid| solid.body.is_some()).map(|solid| solid.shape.bounds());
+        let filled = scene.emitters.iter().map(|emitter| Bounds::around([emitter.at.with_y(level)]));
+        let falling = bodies.chain(filled).fold(model.liquid, Bounds::union);
+        let mut head = Self { turned: false, falling, kinetic, needed: 0.0, held: 0.0 };
         head.follow(model, model.scene.settings.domain.gravity, 1.0);
         head
     }
@@ -40,13 +70,18 @@ impl Head {
             gravity != DVec3::ZERO && !gravity.normalize().abs_diff_eq(start.normalize_or_zero(), 1e-9);
         let fall = |axis: usize| match gravity[axis] {
             _ if self.turned || model.periodic()[axis] => tank.size()[axis],
-            pull if pull < 0.0 => (model.liquid.max[axis] - tank.min[axis]) * swell.max(1.0),
-            _ => (tank.max[axis] - model.liquid.min[axis]) * swell.max(1.0),
+            pull if pull < 0.0 => (self.falling.max[axis] - tank.min[axis]) * swell.max(1.0),
+            _ => (tank.max[axis] - self.falling.min[axis]) * swell.max(1.0),
         };
         let potential = gravity.abs().dot(DVec3::from_array([0, 1, 2].map(fall)).min(tank.size()));
         let least = LEAST_GRAVITY * model.particles_across() * model.lattice.spacing;
         self.needed = (potential + self.kinetic).max(least);
         self.held = self.held.max(self.needed);
+    }
+
+    /// The mouse can lift the liquid to the top of the tank.
+    pub fn stir(&mut self, model: &Model, gravity: DVec3) {
+        self.held = self.held.max(gravity.abs().dot(model.scene.tank().size()).min(4.0 * self.needed));
     }
 
     pub fn is_held_up(&self) -> bool {

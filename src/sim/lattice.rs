@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use glam::{DVec3, I64Vec3};
 
-use crate::geometry::Bounds;
+use super::obstacles::Obstacles;
+use crate::geometry::{Bounds, Line, Openings};
 use crate::scene::Scene;
 
 /// Keeps a fill's face off a layer of points that it would hit exactly, in pitches.
@@ -21,6 +22,17 @@ pub struct Lattice {
     pub upright: usize,
 }
 
+/// One column of the lattice.
+pub struct Column<'a> {
+    pub index: I64Vec3,
+    /// What the fills cover, from the lowest layer up.
+    pub filled: &'a [Stretch],
+    /// Where solids are, in order.
+    pub blocked: &'a [Range<f64>],
+    /// `filled` without `blocked`: the particles.
+    pub liquid: &'a [Stretch],
+}
+
 /// Layers of one column that take their velocity from one fill.
 #[derive(Clone, Debug)]
 pub struct Stretch {
@@ -29,11 +41,11 @@ pub struct Stretch {
 }
 
 impl Lattice {
-    /// Where liquid meets both ends of an axis, whole layers must fit the tank, or the last would
+    /// Layers count from the tank's low end. Where liquid meets the high end too, whole layers must fit the tank, or the last would
     /// leave a gap or be squeezed. The other axes make up for the stretch.
     pub fn new(scene: &Scene, spacing: f64) -> Self {
         let (tank, domain) = (scene.tank(), &scene.settings.domain);
-        let liquid = liquid_bounds(scene);
+        let liquid = fill_bounds(scene).fold(Bounds::around([]), Bounds::union);
         let must_fit = |axis: &usize| domain.periodic[*axis] || liquid.max[*axis] > tank.max[*axis] - spacing;
         let (fitted, free): (Vec<_>, Vec<_>) = (0..3).partition(must_fit);
         let mut pitch = DVec3::splat(spacing);
@@ -61,21 +73,28 @@ impl Lattice {
         first_from(span.start)..first_from(span.end)
     }
 
-    /// Calls `visit` for each column that holds liquid, with its index and its stretches from the
-    /// lowest up. Where fills overlap, the later one counts.
+    /// Calls `visit` for each column that a fill covers. Where fills overlap, the later one counts.
     pub fn for_each_column<E>(
         &self,
         scene: &Scene,
-        mut visit: impl FnMut(I64Vec3, &[Stretch]) -> Result<(), E>,
+        mut visit: impl FnMut(Column) -> Result<(), E>,
     ) -> Result<(), E> {
         let (across, along) = ((self.upright + 1) % 3, (self.upright + 2) % 3);
         let reach = |bounds: Bounds, axis: usize| self.layers(axis, bounds.min[axis]..bounds.max[axis]);
         let reaches: Vec<_> = scene
             .fills
             .iter()
-            .map(|fill| [across, along].map(|axis| reach(fill.shape.bounds(), axis)))
+            .map(|fill| {
+                if reach(fill.shape.bounds(), self.upright).is_empty() {
+                    [0..0, 0..0]
+                } else {
+                    [across, along].map(|axis| reach(fill.shape.bounds(), axis))
+                }
+            })
             .collect();
-        let (mut found, mut column) = (Vec::new(), Vec::new());
+        let (mut found, mut filled, mut liquid, obstacles) =
+            (Vec::new(), Vec::new(), Vec::new(), Obstacles::new(scene));
+        let line_through = |index| Line::along(self.upright, self.point(index) - TIE_BREAK * self.pitch);
         for slice in merged(reaches.iter().map(|[slices, _]| slices.clone()).collect()).into_iter().flatten()
         {
             let index = |line| I64Vec3::AXES[across] * slice + I64Vec3::AXES[along] * line;
@@ -84,19 +103,28 @@ impl Lattice {
                 reaches.iter().enumerate().filter(|(_, [slices, _])| slices.contains(&slice))
             {
                 for line in lines.clone() {
-                    let span = scene.fills[fill]
-                        .shape
-                        .span(self.upright, self.point(index(line)) - TIE_BREAK * self.pitch);
-                    let layers =
-                        span.map(|span| self.layers(self.upright, span)).filter(|layers| !layers.is_empty());
-                    found.extend(layers.map(|layers| (line, Stretch { layers, fill })));
+                    let spans = scene.fills[fill].shape.spans(line_through(index(line)), Openings::Lidded);
+                    let layers = spans.into_iter().map(|span| self.layers(self.upright, span));
+                    found.extend(
+                        layers
+                            .filter(|layers| !layers.is_empty())
+                            .map(|layers| (line, Stretch { layers, fill })),
+                    );
                 }
             }
             found.sort_by_key(|(line, _)| *line);
             for in_line in found.chunk_by(|a, b| a.0 == b.0) {
-                column.clear();
-                in_line.iter().for_each(|(_, stretch)| lay_over(&mut column, stretch.clone()));
-                visit(index(in_line[0].0), &column)?;
+                filled.clear();
+                in_line.iter().for_each(|(_, stretch)| {
+                    lay_over(&mut filled, stretch.layers.clone(), Some(stretch.fill))
+                });
+                let (index, blocked) =
+                    (index(in_line[0].0), obstacles.blocked(line_through(index(in_line[0].0))));
+                liquid.clone_from(&filled);
+                blocked
+                    .iter()
+                    .for_each(|span| lay_over(&mut liquid, self.layers(self.upright, span.clone()), None));
+                visit(Column { index, filled: &filled, blocked: &blocked, liquid: &liquid })?;
             }
         }
         Ok(())
@@ -105,8 +133,8 @@ impl Lattice {
     /// Particles in all, and whether each fill has any of them.
     pub fn count(&self, scene: &Scene) -> (u64, Vec<bool>) {
         let (mut count, mut used) = (0, vec![false; scene.fills.len()]);
-        let Ok(()) = self.for_each_column(scene, |_, column| {
-            for stretch in column {
+        let Ok(()) = self.for_each_column(scene, |column| {
+            for stretch in column.liquid {
                 count += stretch.layers.end.abs_diff(stretch.layers.start);
                 used[stretch.fill] = true;
             }
@@ -121,10 +149,6 @@ pub fn fill_bounds(scene: &Scene) -> impl Iterator<Item = Bounds> {
     scene.fills.iter().filter_map(|fill| fill.shape.bounds().intersection(scene.tank()))
 }
 
-pub fn liquid_bounds(scene: &Scene) -> Bounds {
-    fill_bounds(scene).reduce(Bounds::union).unwrap_or(scene.tank())
-}
-
 fn merged(mut ranges: Vec<Range<i64>>) -> Vec<Range<i64>> {
     ranges.sort_by_key(|range| range.start);
     ranges.dedup_by(|next, kept| {
@@ -137,16 +161,16 @@ fn merged(mut ranges: Vec<Range<i64>>) -> Vec<Range<i64>> {
     ranges
 }
 
-/// Puts `top` into the ordered `column`, in place of what it covers.
-fn lay_over(column: &mut Vec<Stretch>, top: Stretch) {
-    let first = column.partition_point(|old| old.layers.end <= top.layers.start);
-    let end = column.partition_point(|old| old.layers.start < top.layers.end);
+/// Gives `layers` of the ordered `column` to `fill`, or empties them.
+fn lay_over(column: &mut Vec<Stretch>, layers: Range<i64>, fill: Option<usize>) {
+    if layers.is_empty() {
+        return;
+    }
+    let first = column.partition_point(|old| old.layers.end <= layers.start);
+    let end = column.partition_point(|old| old.layers.start < layers.end);
     let covered = &column[first..end];
-    let below =
-        covered.first().map(|old| Stretch { layers: old.layers.start..top.layers.start, fill: old.fill });
-    let above = covered.last().map(|old| Stretch { layers: top.layers.end..old.layers.end, fill: old.fill });
-    column.splice(
-        first..end,
-        [below, Some(top), above].into_iter().flatten().filter(|part| !part.layers.is_empty()),
-    );
+    let below = covered.first().map(|old| Stretch { layers: old.layers.start..layers.start, fill: old.fill });
+    let above = covered.last().map(|old| Stretch { layers: layers.end..old.layers.end, fill: old.fill });
+    let parts = [below, fill.map(|fill| Stretch { layers, fill }), above];
+    column.splice(first..end, parts.into_iter().flatten().filter(|part| !part.layers.is_empty()));
 }

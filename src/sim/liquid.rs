@@ -41,6 +41,8 @@ pub struct Liquid {
     pub friction: f64,
     pub speed_loss: f64,
     pub head: Head,
+    /// Particles at the last change of the settings, which is what ro0 must leave room for.
+    pub count: u64,
 }
 
 impl Liquid {
@@ -56,6 +58,7 @@ impl Liquid {
             friction: 0.0,
             speed_loss: 0.0,
             head: Head::new(model),
+            count: model.particles,
         };
         liquid.take_at_once(model, settings);
         liquid.support = liquid.allowed_support(model, settings);
@@ -161,7 +164,7 @@ impl Liquid {
     }
 
     fn allowed_ro0(&self, model: &Model, settings: &Settings) -> f64 {
-        let overfills = model.mass * model.particles as f64 / (FULLEST * model.scene.tank().volume());
+        let overfills = model.mass * self.count as f64 / (FULLEST * model.supply.free_volume);
         let outgrows = model.mass * (SUPPORT_LIMITS.start() / widest_support(&model.scene)).powi(3);
         settings.fluid.ro0.max(overfills.max(outgrows).min(model.scene.settings.fluid.ro0))
     }

@@ -3,7 +3,6 @@
 use super::model::Model;
 use super::particles::Particles;
 use super::resolution;
-use super::structs::Status;
 use crate::error::{Error, Result};
 use crate::gpu::{Device, Scan};
 use crate::text;
@@ -13,7 +12,7 @@ const TILE: usize = 32;
 
 /// Most particles have neighbours in at most eight of their nine rows. Each word more would take
 /// 8 bytes a particle and save under 1% of the time.
-const MAP_WORDS: usize = 8;
+pub(super) const MAP_WORDS: usize = 8;
 
 /// The sort's tickets borrow the map's memory, and need this much of it.
 const LEAST_MAP_WORDS: usize = 2;
@@ -31,12 +30,17 @@ pub struct Footprint {
     /// The length of the cell table.
     pub cells: usize,
     pub map_words: usize,
+    /// The length of the buffers that say where a particle's nearest solid is.
+    pub beside_solids: usize,
 }
 
 impl Footprint {
-    pub fn new(particles: u64) -> Self {
+    pub fn new(model: &Model) -> Self {
+        let particles = model.supply.capacity;
+        let slots = (particles as usize + TILE).next_multiple_of(TILE);
         Self {
-            slots: (particles as usize + TILE).next_multiple_of(TILE),
+            slots,
+            beside_solids: if model.has_objects() { slots } else { 0 },
             cells: (particles as usize * CELLS_PER_PARTICLE).max(LEAST_CELLS).next_multiple_of(Scan::GRAIN),
             map_words: MAP_WORDS,
         }
@@ -44,7 +48,7 @@ impl Footprint {
 
     /// The footprint on `device`. A map that would pass its limit on one buffer gets fewer words.
     pub fn on(device: &Device, model: &Model) -> Result<Self> {
-        let mut footprint = Self::new(model.particles);
+        let mut footprint = Self::new(model);
         let word_bytes = (footprint.slots * size_of::<u64>()) as u64;
         footprint.map_words =
             footprint.map_words.min((device.largest_buffer_bytes / word_bytes) as usize).max(LEAST_MAP_WORDS);
@@ -55,9 +59,9 @@ impl Footprint {
         if excess <= 1.0 {
             return Ok(footprint);
         }
-        let full = Self::new(model.particles).bytes();
+        let full = Self::new(model).bytes();
         let shrink = excess.max(full as f64 / (USABLE_SHARE * device.memory_bytes as f64));
-        let (particles, has) = (text::count(model.particles), text::bytes(device.memory_bytes));
+        let (particles, has) = (text::count(model.supply.capacity), text::bytes(device.memory_bytes));
         let error = Error::failure(format!(
             "{particles} particles need {}, more than \"{}\" can spare of its {has}",
             text::bytes(full),
@@ -67,9 +71,16 @@ impl Footprint {
         Err(resolution::blame(&model.scene, error))
     }
 
+    /// Whether the device has room for this beside `others`.
+    pub fn fits_beside(&self, others: u64, device: &Device) -> bool {
+        (self.bytes() + others) as f64 <= USABLE_SHARE * device.memory_bytes as f64
+    }
+
+    /// Without the solids' own.
     pub fn bytes(&self) -> u64 {
         let map = self.map_words * size_of::<u64>() + size_of::<u8>();
-        (self.slots * (Particles::BYTES_EACH + map) + self.cells * size_of::<u32>() + size_of::<Status>())
-            as u64
+        (self.slots * (Particles::BYTES_EACH + map)
+            + self.cells * size_of::<u32>()
+            + self.beside_solids * Particles::BYTES_BESIDE_SOLIDS) as u64
     }
 }

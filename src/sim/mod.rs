@@ -2,32 +2,38 @@
 //! It knows nothing of GL.
 
 mod clock;
+mod emitters;
+mod hand;
 mod head;
 mod lattice;
 mod liquid;
 mod memory;
 mod model;
 mod observe;
+mod obstacles;
 mod particles;
 mod resolution;
 mod scheme;
 mod seed;
 mod simulation;
 mod smoothing;
+mod solids;
 mod state;
 mod step;
 mod structs;
+mod supply;
 mod table;
 #[cfg(test)]
 mod tests;
 
 pub use clock::Clock;
+pub use hand::Gesture;
 pub use liquid::{Limit, Liquid};
 pub use memory::Footprint;
 pub use model::Model;
-pub use observe::{Frame, Summary};
+pub use observe::{Frame, Poses, SolidPose, Summary};
 pub use resolution::DEFAULT_PARTICLES;
-pub use scheme::{first_step, step_limit};
+pub use scheme::{check_step, first_step, step_limit};
 pub use simulation::Simulation;
 pub use smoothing::SUPPORT_LIMITS;
 pub use structs::Sample;

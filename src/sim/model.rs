@@ -2,11 +2,12 @@
 
 use glam::{BVec3, DVec3};
 
-use super::lattice::{Lattice, liquid_bounds};
+use super::lattice::{Lattice, fill_bounds};
 use super::resolution;
+use super::supply::Supply;
 use crate::error::{Error, Result};
-use crate::geometry::Bounds;
-use crate::scene::Scene;
+use crate::geometry::{Bounds, Shape};
+use crate::scene::{Emitter, Scene, meshes};
 use crate::text;
 
 #[derive(Clone, Debug)]
@@ -16,10 +17,16 @@ pub struct Model {
     /// As the scene gives it. The lattice's may differ a little where liquid fills the tank.
     pub spacing: f64,
     pub lattice: Lattice,
+    /// At the start.
     pub particles: u64,
+    pub supply: Supply,
+    /// The count that it was made for, if the scene leaves that open.
+    pub auto_particles: u64,
+    /// Of any point that the scene moves: of the tank, a solid or a jet.
+    pub top_speed: f64,
     /// Of one particle, kg.
     pub mass: f64,
-    /// Around the liquid at the start.
+    /// Around where liquid comes from: the fills and the emitters.
     pub liquid: Bounds,
     /// Device positions count from here, near the liquid, where single precision is finest.
     pub origin: DVec3,
@@ -32,16 +39,33 @@ impl Model {
     pub fn new(scene: &Scene, auto_particles: u64) -> Result<Self> {
         scene.check()?;
         let spacing = resolution::spacing(scene, auto_particles)?;
+        Self::at_spacing(scene, spacing, auto_particles)
+    }
+
+    pub(super) fn at_spacing(scene: &Scene, spacing: f64, auto_particles: u64) -> Result<Self> {
+        check_mesh_sizes(scene, spacing)?;
         let lattice = Lattice::new(scene, spacing);
         let (particles, used) = lattice.count(scene);
-        if particles == 0 {
+        if particles == 0 && scene.emitters.is_empty() {
             let error = Error::input(format!(
                 "no particle fits in the fills at a spacing of {} m",
                 text::short(spacing)
             ));
-            return Err(resolution::blame(scene, error.help("enlarge the fills, or lower fluid.spacing")));
+            return Err(resolution::blame(
+                scene,
+                error.help("enlarge the fills, move them out of the solids, or lower fluid.spacing"),
+            ));
         }
-        let (tank, liquid) = (scene.tank(), liquid_bounds(scene));
+        let tank = scene.tank();
+        let liquid = fill_bounds(scene)
+            .chain(scene.emitters.iter().map(Emitter::bounds))
+            .reduce(Bounds::union)
+            .unwrap_or(tank);
+        let solids = scene.solids.iter().map(|solid| solid.motion.top_speed(solid.shape.bounds()));
+        let top_speed = solids
+            .chain(scene.emitters.iter().map(|emitter| emitter.speed))
+            .fold(scene.motion.top_speed(tank), f64::max);
+        let supply = Supply::new(scene, lattice.spacing, particles);
         // The grid's rows start at a periodic face.
         let origin = DVec3::select(BVec3::from(scene.settings.domain.periodic), tank.min, liquid.center());
         let mass = scene.settings.fluid.ro0 * lattice.spacing.powi(3);
@@ -50,6 +74,9 @@ impl Model {
             spacing,
             lattice,
             particles,
+            supply,
+            auto_particles,
+            top_speed,
             mass,
             liquid,
             origin,
@@ -66,6 +93,11 @@ impl Model {
         self.scene.settings.domain.periodic
     }
 
+    /// Whether the kernels must know of solids and drains.
+    pub fn has_objects(&self) -> bool {
+        !(self.scene.solids.is_empty() && self.scene.drains.is_empty())
+    }
+
     /// The distance between particles at rest at this rest density.
     pub fn rest_spacing(&self, ro0: f64) -> f64 {
         (self.mass / ro0).cbrt()
@@ -74,8 +106,24 @@ impl Model {
     /// Particles along the side of a cube that holds them all: about the steps that sound takes to
     /// cross the liquid.
     pub fn particles_across(&self) -> f64 {
-        (self.particles as f64).cbrt()
+        (self.particles as f64 + self.supply.typical).cbrt()
     }
+}
+
+fn check_mesh_sizes(scene: &Scene, spacing: f64) -> Result<()> {
+    for id in scene.objects.iter().map(|object| object.id) {
+        if let Some(Shape::Mesh(placed)) = scene.shape_of(id)
+            && placed.bounds().size().max_element() < spacing
+        {
+            let (message, help) = meshes::misfit(
+                &placed,
+                scene.tank(),
+                &format!("smaller than a particle of {} m", text::short(spacing)),
+            );
+            return Err(scene.blame(&[&id.to_string()], Error::input(format!("{id}: {message}")).help(help)));
+        }
+    }
+    Ok(())
 }
 
 fn notes(scene: &Scene, spacing: f64, used: &[bool]) -> Vec<String> {
@@ -94,7 +142,7 @@ fn notes(scene: &Scene, spacing: f64, used: &[bool]) -> Vec<String> {
     );
     let empty = note(
         fills.filter(|&fill| !used[fill]).collect(),
-        "has no particles: it is thinner than the spacing, or a later fill covers it",
+        "has no particles: it is thinner than the spacing, or a solid or a later fill covers it",
     );
     cut.into_iter().chain(empty).collect()
 }

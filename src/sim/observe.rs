@@ -1,12 +1,13 @@
 //! Looking at the liquid: its vertices, its particles, and a few numbers that sum it up.
 
-use glam::{DVec4, Vec4};
+use glam::{DAffine3, DVec3, DVec4, Vec4};
 
 use super::Simulation;
 use super::particles::chunks;
+use super::solids;
 use super::structs::{Moment, Sample};
 use crate::error::Result;
-use crate::gpu::{Argument, Buffer, Gpu, Kernel, Program};
+use crate::gpu::{Buffer, Gpu, Group, Kernel, Program};
 use crate::param::Field;
 
 pub struct Observer {
@@ -45,14 +46,55 @@ pub struct Frame {
     pub ids: Vec<u32>,
 }
 
+/// Where the tank and the solids are at one time.
+#[derive(Clone, Debug)]
+pub struct Poses {
+    /// From the scene's coordinates at rest to where the tank has taken them.
+    pub tank: DAffine3,
+    pub solids: Vec<SolidPose>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct SolidPose {
+    /// From the coordinates that its shape was given in to where it now is.
+    pub placement: DAffine3,
+    /// Its centre of mass, or else the middle of its bounds.
+    pub center: DVec3,
+    pub velocity: DVec3,
+    /// rad/s
+    pub spin: DVec3,
+}
+
 impl Simulation {
+    pub fn poses(&self, time: f64) -> Result<Poses> {
+        let (moment, origin) = (self.clock.moment(time), self.model.origin);
+        let tank = DAffine3::from_translation(origin) * moment.tank.placement();
+        let bodies = self.state.world.bodies.read(0..self.model.scene.solids.len())?;
+        let solids = self.model.scene.solids.iter().zip(bodies).map(|(solid, body)| {
+            let own = DAffine3::from_translation(-solids::pivot(solid));
+            let placement = tank * body.pose.rewound(moment.rewind).placement() * own;
+            let middle = solid.body.as_ref().map_or(solid.shape.bounds().center(), |body| body.mass.center);
+            let (center, spin) =
+                (placement.transform_point3(middle), tank.transform_vector3(body.pose.spin.as_dvec3()));
+            let carried = moment.tank.velocity.as_dvec3()
+                + moment.tank.spin.as_dvec3().cross(center - tank.translation);
+            let velocity = tank.transform_vector3(body.pose.velocity.as_dvec3())
+                + spin.cross(placement.transform_vector3(own.transform_point3(middle)));
+            SolidPose {
+                placement,
+                center,
+                velocity: carried + velocity,
+                spin: spin + moment.tank.spin.as_dvec3(),
+            }
+        });
+        Ok(Poses { tank: tank * DAffine3::from_translation(-origin), solids: solids.collect() })
+    }
+
     /// Enqueues the kernel that writes each particle at `time` as x, y, z (from the model's origin)
     /// and its `field`.
     pub fn write_vertices(&self, time: f64, field: Field, vertices: &Buffer<Vec4>) -> Result<()> {
         let moment = self.clock.moment(time);
-        self.observer
-            .write_vertices
-            .launch(self.state.particles.capacity, &self.at(&moment, &[&(field as u32), vertices]))
+        self.observer.write_vertices.launch(self.count(), &[&self.at(&moment), &(field as u32), vertices])
     }
 
     /// Reads the particles at `time`, which lies within the last step.
@@ -63,7 +105,7 @@ impl Simulation {
         for chunk in chunks(count) {
             let (first, len, samples) =
                 (chunk.start as u32, chunk.len() as u32, Buffer::<Sample>::new(&self.gpu, chunk.len())?);
-            self.observer.write_samples.launch(chunk.len(), &self.at(&moment, &[&first, &len, &samples]))?;
+            self.observer.write_samples.launch(chunk.len(), &[&self.at(&moment), &first, &len, &samples])?;
             frame.particles.extend(samples.read(0..chunk.len())?);
         }
         for particle in &mut frame.particles {
@@ -74,7 +116,7 @@ impl Simulation {
 
     pub fn summary(&self) -> Result<Summary> {
         let (moment, teams) = (self.clock.moment(self.clock.seconds()), self.gpu.team_count());
-        self.observer.summarise.launch_teams(teams, &self.at(&moment, &[&self.observer.totals]))?;
+        self.observer.summarise.launch_teams(teams, &[&self.at(&moment), &self.observer.totals])?;
         let totals = self.observer.totals.read(0..teams)?;
         let count = self.count().max(1) as f64;
         let [compression, speed_squared, potential, _] =
@@ -93,20 +135,19 @@ impl Simulation {
         Ok(format!("{:016x}", self.state.particles.hash(self.count())?))
     }
 
-    /// `SAMPLE_ARGUMENTS`, and then a kernel's own.
-    fn at<'a>(&'a self, moment: &'a Moment, own: &[&'a dyn Argument]) -> Vec<&'a dyn Argument> {
+    /// `SAMPLE_ARGUMENTS`
+    fn at<'a>(&'a self, moment: &'a Moment) -> Group<'a, 9> {
         let (state, p) = (&self.state, &self.state.particles);
-        [
-            &[
-                &state.params as &dyn Argument,
-                moment,
-                &state.status,
-                &p.position,
-                &p.sorted_velocity,
-                &p.velocity,
-            ],
-            own,
-        ]
-        .concat()
+        Group([
+            &state.params,
+            moment,
+            &state.status,
+            &p.position,
+            &p.sorted_velocity,
+            &p.velocity,
+            &p.surface,
+            &p.nearest_solid,
+            &state.world.bodies,
+        ])
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
+use super::memory::Footprint;
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu};
 
@@ -11,8 +12,6 @@ pub const CHUNK: usize = 1 << 18;
 /// The state is `position`, `velocity` and `id`. A step sorts it into the other two buffers, and
 /// the density and the kick write it back in the new order.
 pub struct Particles {
-    /// The most that there can be. The count itself is on the device, in the status.
-    pub capacity: usize,
     /// x, y, z and p/ρ².
     pub position: Buffer<Vec4>,
     /// x, y, z and the density.
@@ -22,29 +21,27 @@ pub struct Particles {
     pub sorted_position: Buffer<Vec4>,
     /// x, y, z before the step's kick; and the last density, then from the density on 1/ρ.
     pub sorted_velocity: Buffer<Vec4>,
+    /// The normal of the solids nearby, and the distance to them. Empty in a scene with none.
+    pub surface: Buffer<Vec4>,
+    pub nearest_solid: Buffer<u8>,
 }
 
 impl Particles {
     pub const BYTES_EACH: usize = 4 * size_of::<Vec4>() + size_of::<u32>();
 
-    pub fn new(gpu: &Gpu, capacity: usize, slots: usize) -> Result<Self> {
-        let field = || Buffer::new(gpu, slots);
+    pub const BYTES_BESIDE_SOLIDS: usize = size_of::<Vec4>() + size_of::<u8>();
+
+    pub fn new(gpu: &Gpu, footprint: &Footprint) -> Result<Self> {
+        let field = || Buffer::new(gpu, footprint.slots);
         Ok(Self {
-            capacity,
             position: field()?,
             velocity: field()?,
-            id: Buffer::new(gpu, slots)?,
+            id: Buffer::new(gpu, footprint.slots)?,
             sorted_position: field()?,
             sorted_velocity: field()?,
+            surface: Buffer::new(gpu, footprint.beside_solids)?,
+            nearest_solid: Buffer::new(gpu, footprint.beside_solids)?,
         })
-    }
-
-    pub fn bytes(&self) -> u64 {
-        [&self.position, &self.velocity, &self.sorted_position, &self.sorted_velocity]
-            .iter()
-            .map(|field| field.bytes())
-            .sum::<u64>()
-            + self.id.bytes()
     }
 
     /// Writes positions and velocities from slot `first` on. A particle's id is its first slot.

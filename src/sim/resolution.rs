@@ -2,8 +2,9 @@
 
 use super::lattice::{Lattice, fill_bounds};
 use super::smoothing::DEFAULT_SUPPORT;
+use super::supply;
 use crate::error::{Error, Result};
-use crate::param::{AXES, MAX_PARTICLES, RESOLUTIONS};
+use crate::param::{AXES, LENGTH, MAX_PARTICLES, RESOLUTIONS};
 use crate::scene::Scene;
 use crate::text;
 
@@ -63,6 +64,13 @@ pub fn spacing(scene: &Scene, auto_particles: u64) -> Result<f64> {
 
 fn check(scene: &Scene, spacing: f64, coarsest: f64) -> Result<()> {
     let size = scene.tank().size();
+    if !LENGTH.contains(spacing) {
+        return Err(Error::input(format!(
+            "the scene comes to a spacing of {} m, which is not {LENGTH}",
+            text::short(spacing)
+        ))
+        .help("check the sizes of the tank and the liquid: they are in metres"));
+    }
     if let Some(axis) =
         (0..3).find(|&axis| spacing > coarsest && room_for_support(scene, axis) == widest_support(scene))
     {
@@ -98,11 +106,13 @@ fn most_particles(scene: &Scene, spacing: f64) -> f64 {
     fill_bounds(scene).map(|bounds| (bounds.size() / spacing).ceil().element_product()).sum()
 }
 
-/// The spacing, at most `coarsest`, at which the fills come nearest to `wanted` particles.
+/// The spacing, at most `coarsest`, at which the fills and emitters come nearest to `wanted` particles.
 fn for_count(scene: &Scene, wanted: f64, coarsest: f64) -> f64 {
     let trial = wanted.min(MAX_TRIAL_PARTICLES);
     let finest = scene.tank().size().max_element() / MAX_SPACINGS_ACROSS;
-    let mut spacing = (fill_bounds(scene).map(|bounds| bounds.volume()).sum::<f64>() / trial).cbrt();
+    let poured = supply::typical_volume(scene);
+    let mut spacing =
+        ((fill_bounds(scene).map(|bounds| bounds.volume()).sum::<f64>() + poured) / trial).cbrt();
     let mut best = (f64::INFINITY, spacing);
     // Whole layers make the count jump, so the last guess need not be the best.
     for _ in 0..6 {
@@ -110,7 +120,7 @@ fn for_count(scene: &Scene, wanted: f64, coarsest: f64) -> f64 {
         if spacing < finest || most_particles(scene, spacing) > MAX_PARTICLES as f64 {
             break;
         }
-        let share = Lattice::new(scene, spacing).count(scene).0 as f64 / trial;
+        let share = (Lattice::new(scene, spacing).count(scene).0 as f64 + poured / spacing.powi(3)) / trial;
         if share.ln().abs() < best.0 {
             best = (share.ln().abs(), spacing);
         }

@@ -1,8 +1,14 @@
 //! The numerical scheme's constants and time step, and the [`Params`] that the kernels get.
 
+use glam::DVec3;
+
 use super::liquid::Liquid;
 use super::model::Model;
+use super::solids::{field_scale, impulse_buckets};
 use super::structs::Params;
+use crate::error::{Error, Result};
+use crate::param::fluid;
+use crate::text;
 
 /// The step is at most this many times h / 2c.
 const COURANT: f64 = 1.2;
@@ -15,6 +21,8 @@ const SOUND_DAMPING: f64 = 0.3;
 
 /// α of the artificial viscosity (Monaghan 1997).
 const ALPHA: f64 = 0.01;
+
+const SHORTEST_STEP: f64 = 1e-9;
 
 /// A particle has diverged at this many times the greatest speed that the scene explains.
 const RUNAWAY: f64 = 20.0;
@@ -47,8 +55,35 @@ pub fn step_limit(liquid: &Liquid, step: f64) -> &'static str {
 
 /// The step at the start, which has had no step before it to find the fastest particle.
 pub fn first_step(model: &Model, liquid: &Liquid) -> f64 {
-    let fastest = model.scene.fills.iter().map(|fill| fill.velocity.length()).fold(0.0, f64::max);
+    let fastest = model.scene.fills.iter().map(|fill| fill.velocity.length()).fold(model.top_speed, f64::max);
     max_step(liquid).min(MAX_MOVE * liquid.spacing / fastest)
+}
+
+/// The clock could not count such steps, and no run would end.
+pub fn check_step(model: &Model, liquid: &Liquid) -> Result<()> {
+    let step = first_step(model, liquid);
+    if step >= SHORTEST_STEP {
+        return Ok(());
+    }
+    let error = Error::input(format!(
+        "{} makes the time step {} s; the shortest is {SHORTEST_STEP:e} s",
+        step_limit(liquid, step),
+        text::short(step)
+    ));
+    Err(model.scene.blame(
+        &[fluid::viscosity.key, fluid::k.key],
+        error.help("lower fluid.viscosity, fluid.k or the speeds, or raise fluid.spacing"),
+    ))
+}
+
+/// [`Params`] for the steps in which liquid that solids have cut settles before the run.
+pub fn settling(params: Params, liquid: &Liquid) -> Params {
+    Params {
+        settling: (0.7 * stable_steps(liquid)[0].powi(2)) as f32,
+        viscosity: 0.0,
+        artificial_viscosity: 0.0,
+        ..params
+    }
 }
 
 pub fn params(model: &Model, liquid: &Liquid) -> Params {
@@ -56,7 +91,17 @@ pub fn params(model: &Model, liquid: &Liquid) -> Params {
     // Along a periodic axis nothing stops a fall.
     let falls_for_ever = (0..3).any(|axis| model.periodic()[axis] && liquid.gravity[axis] != 0.0);
     let runaway = if falls_for_ever { 1e6 } else { RUNAWAY };
+    let (scene, tank, field) = (&model.scene, model.tank(), field_scale(model));
+    let beyond = |first_face: usize| {
+        let has_no_wall =
+            |axis: usize| model.periodic()[axis] || scene.settings.domain.open[first_face + axis];
+        DVec3::from_array([0, 1, 2].map(|axis| f64::from(has_no_wall(axis))))
+            * 1e3
+            * tank.size().max_element()
+    };
     Params {
+        wall_min: (tank.min - beyond(0)).as_vec3(),
+        wall_max: (tank.max + beyond(3)).as_vec3(),
         tank_min: model.tank().min.as_vec3(),
         tank_max: model.tank().max.as_vec3(),
         gravity: liquid.gravity.as_vec3(),
@@ -73,8 +118,20 @@ pub fn params(model: &Model, liquid: &Liquid) -> Params {
         slope_scale: (liquid.ro0 / (sums.moment * h * h)) as f32,
         sound_damping: SOUND_DAMPING as f32,
         artificial_viscosity: (ALPHA * sound_speed / liquid.ro0) as f32,
-        max_step: max_step(liquid) as f32,
+        max_step: max_step(liquid).min(MAX_MOVE * liquid.spacing / model.top_speed) as f32,
         max_move: (MAX_MOVE * liquid.spacing) as f32,
         runaway_speed: (runaway * (sound_speed + liquid.fall_speed())) as f32,
+        mass: model.mass as f32,
+        head: liquid.head.get() as f32,
+        per_crossing: model.particles_across().max(10.0).recip() as f32,
+        settling: 0.0,
+        room: model.supply.room(liquid.spacing) as u32,
+        solid_count: scene.solids.len() as u32,
+        drain_count: scene.drains.len() as u32,
+        emitter_count: scene.emitters.len() as u32,
+        impulse_buckets: impulse_buckets(model) as u32,
+        parting_speed: (0.1 * liquid.fall_speed()) as f32,
+        inverse_field_cell: field.cell.recip() as f32,
+        field_reach: field.reach as f32,
     }
 }

@@ -1,10 +1,10 @@
-//! The particles at the start: on the lattice, and in hydrostatic balance where they rest on a wall.
+//! The particles at the start: on the lattice, and in hydrostatic balance where they rest on a wall
+//! or a solid.
 
 use std::ops::Range;
 
 use glam::{DVec3, I64Vec3};
 
-use super::lattice::Stretch;
 use super::liquid::Liquid;
 use super::model::Model;
 use crate::error::Result;
@@ -18,18 +18,33 @@ pub fn for_each_particle(
     let (lattice, tank) = (&model.lattice, model.scene.tank());
     let axis = lattice.upright;
     let gravity = if model.periodic()[axis] { 0.0 } else { liquid.gravity[axis] };
-    let floor = if gravity < 0.0 { tank.min[axis] } else { tank.max[axis] };
-    let all_layers = lattice.layers(axis, tank.min[axis]..tank.max[axis]);
-    let softness = gravity.abs() / (liquid.k * liquid.sums().response());
-    lattice.for_each_column(&model.scene, |index, column| {
-        let resting = resting_layers(column, &all_layers, gravity);
-        let depth = (resting.end - resting.start) as f64 * lattice.pitch[axis];
-        for stretch in column {
-            for layer in stretch.layers.clone() {
-                let mut point = lattice.point(index + I64Vec3::AXES[axis] * layer);
-                if resting.contains(&layer) {
-                    point[axis] =
-                        floor - gravity.signum() * squeezed((point[axis] - floor).abs(), depth, softness);
+    // Heights count against gravity, whichever way that points.
+    let up = if gravity > 0.0 { -1.0 } else { 1.0 };
+    let floor = (up * tank.min[axis]).min(up * tank.max[axis]);
+    let (pitch, softness) = (lattice.pitch[axis], gravity.abs() / (liquid.k * liquid.sums().response()));
+    let heights =
+        |span: Range<f64>| (up * span.start).min(up * span.end)..(up * span.start).max(up * span.end);
+    lattice.for_each_column(&model.scene, |column| {
+        let point = |layer| lattice.point(column.index + I64Vec3::AXES[axis] * layer);
+        let pools: Vec<_> = column
+            .filled
+            .chunk_by(|a, b| a.layers.end == b.layers.start)
+            .map(|unbroken| {
+                heights(
+                    point(unbroken[0].layers.start)[axis] - pitch / 2.0
+                        ..point(unbroken[unbroken.len() - 1].layers.end)[axis] - pitch / 2.0,
+                )
+            })
+            .collect();
+        for stretch in column.liquid {
+            for mut point in stretch.layers.clone().map(point) {
+                let height = up * point[axis];
+                let tops = column.blocked.iter().map(|span| heights(span.clone()).end);
+                let base = tops.filter(|&top| top <= height).fold(floor, f64::max);
+                if let Some(pool) =
+                    pools.iter().find(|pool| pool.contains(&height) && pool.start < base + pitch / 2.0)
+                {
+                    point[axis] = up * (base + squeezed(height - base, pool.end - base, softness));
                 }
                 place(point - model.origin, model.scene.fills[stretch.fill].velocity)?;
             }
@@ -38,23 +53,11 @@ pub fn for_each_particle(
     })
 }
 
-/// The unbroken layers of a column that start at the wall toward which gravity points.
-fn resting_layers(column: &[Stretch], all: &Range<i64>, gravity: f64) -> Range<i64> {
-    if gravity < 0.0 {
-        all.start
-            ..column
-                .iter()
-                .fold(all.start, |top, next| if next.layers.start == top { next.layers.end } else { top })
-    } else if gravity > 0.0 {
-        column.iter().rfold(all.end, |top, next| if next.layers.end == top { next.layers.start } else { top })
-            ..all.end
-    } else {
-        0..0
-    }
-}
-
 /// Where `height` in an unsqueezed column comes to rest. The liquid above it, d deep, gives
 /// ρ/ro0 = 1 + softness · d; this is the integral of the inverse.
 fn squeezed(height: f64, depth: f64, softness: f64) -> f64 {
+    if softness * depth < 1e-12 {
+        return height;
+    }
     (softness * height / (1.0 + softness * (depth - height))).ln_1p() / softness
 }

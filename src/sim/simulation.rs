@@ -11,11 +11,15 @@ use super::particles::CHUNK;
 use super::state::State;
 use super::step::{self, Step};
 use super::structs::Status;
-use super::{scheme, seed, table};
+use super::{Gesture, scheme, seed, solids, table};
 use crate::error::{Error, Result};
 use crate::gpu::{Gpu, Program, StageTimes};
 use crate::param::{Settings, fluid};
 use crate::text;
+
+/// Liquid that solids have cut settles in rounds of this many steps, while each eases its compression.
+const SETTLING_STEPS: usize = 20;
+const MOST_SETTLING_ROUNDS: usize = 15;
 
 /// A head that is held up is checked against the liquid's speed at multiples of this step number.
 const RELAX_EVERY: u64 = 256;
@@ -34,10 +38,13 @@ pub struct Simulation {
     /// What `liquid` moves toward.
     settings: Settings,
     easing: bool,
+    gesture: Gesture,
 }
 
 impl Simulation {
     pub fn new(gpu: &Gpu, model: Model) -> Result<Self> {
+        scheme::check_step(&model, &Liquid::new(&model))?;
+        let model = solids::raise_terrain(gpu, model)?;
         let mut simulation = Self::empty(gpu, Footprint::on(&gpu.device, &model)?, model)?;
         simulation.start(simulation.seed()?)?;
         Ok(simulation)
@@ -50,12 +57,13 @@ impl Simulation {
             clock: Clock::default(),
             stage_times: StageTimes::default(),
             gpu: gpu.clone(),
-            state: State::new(gpu, model.particles as usize, &footprint)?,
+            state: State::new(gpu, &model, &footprint)?,
             observer: Observer::new(gpu, &program)?,
-            step: Step::new(gpu, &program, &footprint)?,
+            step: Step::new(gpu, &program, &model, &footprint)?,
             footprint,
             settings: model.scene.settings.clone(),
             easing: false,
+            gesture: Gesture::None,
             model,
         };
         simulation.derive_constants();
@@ -68,17 +76,32 @@ impl Simulation {
 
     /// The most particles that there can be.
     pub fn capacity(&self) -> usize {
-        self.state.particles.capacity
+        self.model.supply.capacity as usize
     }
 
     pub fn device_bytes(&self) -> u64 {
-        self.state.bytes()
+        self.footprint.bytes() + self.state.world.bytes()
     }
 
     /// Takes the live values of `settings` from the next step on.
     pub fn steer(&mut self, settings: &Settings) {
         self.settings = settings.clone();
+        self.liquid.count = self.count() as u64;
         self.easing = true;
+    }
+
+    /// Lets the mouse act from the next step on, until the next call.
+    pub fn touch(&mut self, gesture: Gesture) {
+        (self.gesture, self.easing) = (gesture, true);
+    }
+
+    /// Frees the device's memory for a run that could not start beside this one. It is empty after.
+    pub fn release(&mut self) -> Result<()> {
+        let mut model = self.model.clone();
+        (model.particles, model.supply.capacity) = (0, 0);
+        (model.scene.emitters, model.scene.solids, model.scene.drains) = Default::default();
+        *self = Self::empty(&self.gpu, Footprint::new(&model), model)?;
+        self.start(0)
     }
 
     /// Enqueues `steps` steps and waits for them once. The result does not depend on how a run is
@@ -87,6 +110,7 @@ impl Simulation {
         self.check_divergence()?;
         for index in 0..steps {
             self.follow_settings()?;
+            self.state.in_use = (self.state.in_use + self.state.emitters.most_births()).min(self.capacity());
             if index + 1 == steps {
                 self.gpu.stopwatch.time(|| self.step.advance(&self.state))?;
             } else {
@@ -117,26 +141,52 @@ impl Simulation {
         Ok(placed + chunk.len())
     }
 
-    /// Finds the density at the start, then gives leapfrog its half kick.
+    /// Settles the liquid around the solids, finds the density, then gives leapfrog its half kick.
     pub(super) fn start(&mut self, count: usize) -> Result<()> {
-        let step = scheme::first_step(&self.model, &self.liquid) as f32;
-        for kick in [0.0, step / 2.0] {
-            self.state.status.write(0, &[Status { count: count as u32, kick, ..Status::default() }])?;
-            self.step.prime(&self.state)?;
+        let (step, params) = (scheme::first_step(&self.model, &self.liquid) as f32, self.state.params);
+        self.clock.status = Status { count: count as u32, next_id: count as u32, ..Status::default() };
+        self.state.in_use = count;
+        if !self.model.scene.solids.is_empty() {
+            self.state.params = scheme::settling(params, &self.liquid);
+            self.prime(0.0, 0.0, 1)?;
+            let mut compression = f64::INFINITY;
+            for _ in 0..MOST_SETTLING_ROUNDS {
+                self.prime(step, 0.0, SETTLING_STEPS)?;
+                if std::mem::replace(&mut compression, self.summary()?.mean_compression) < 1.05 * compression
+                {
+                    break;
+                }
+            }
+            self.state.params = params;
         }
-        self.read_status()?;
+        self.prime(0.0, 0.0, 1)?;
+        self.prime(0.0, step / 2.0, 1)?;
         self.clock.status.kick = step;
         self.state.status.write(0, &[self.clock.status])
     }
 
+    /// Steps that leave the clock alone.
+    fn prime(&mut self, drift: f32, kick: f32, steps: usize) -> Result<()> {
+        self.state.status.write(0, &[Status { drift, kick, ..self.clock.status }])?;
+        (0..steps).try_for_each(|_| self.step.prime(&self.state))?;
+        self.read_status()
+    }
+
     fn follow_settings(&mut self) -> Result<()> {
-        if self.liquid.head.is_held_up() && self.clock.steps.is_multiple_of(RELAX_EVERY) {
+        if self.liquid.head.is_held_up()
+            && self.gesture == Gesture::None
+            && self.clock.steps.is_multiple_of(RELAX_EVERY)
+        {
             self.read_status()?;
             self.liquid.head.relax(self.summary()?.max_speed);
             self.easing = true;
         }
         if self.easing {
+            if self.gesture != Gesture::None {
+                self.liquid.head.stir(&self.model, self.liquid.gravity);
+            }
             self.easing = self.liquid.ease(&self.model, &self.settings, self.state.params.max_step.into());
+            scheme::check_step(&self.model, &self.liquid)?;
             self.derive_constants();
         }
         Ok(())
@@ -144,11 +194,14 @@ impl Simulation {
 
     fn derive_constants(&mut self) {
         self.state.params = scheme::params(&self.model, &self.liquid);
+        self.state.hand = self.gesture.on_device(&self.model, &self.liquid, &self.clock);
         self.state.grid = table::layout(&self.model, &self.footprint, self.liquid.h());
     }
 
     fn read_status(&mut self) -> Result<()> {
-        self.state.status.read_into(0, std::slice::from_mut(&mut self.clock.status))
+        self.state.status.read_into(0, std::slice::from_mut(&mut self.clock.status))?;
+        self.state.in_use = (self.clock.status.count + self.clock.status.born) as usize;
+        Ok(())
     }
 
     fn check_divergence(&self) -> Result<()> {

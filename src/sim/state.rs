@@ -1,58 +1,50 @@
 //! All that a step reads and writes on the device.
 
+use super::emitters::Emitters;
 use super::memory::Footprint;
+use super::model::Model;
 use super::particles::Particles;
-use super::structs::{Grid, Params, Status};
+use super::solids::World;
+use super::structs::{Grid, Hand, Params, Status};
 use crate::error::Result;
-use crate::gpu::{Argument, Buffer, Gpu};
+use crate::gpu::{Buffer, Gpu, Group};
 
 pub struct State {
     pub params: Params,
     pub grid: Grid,
+    pub hand: Hand,
     pub status: Buffer<Status>,
     pub particles: Particles,
+    /// At least the slots that hold a particle. The count itself is on the device.
+    pub in_use: usize,
     /// Counts after the hash; after the scan, where each cell's particles start.
     pub cell_start: Buffer<u32>,
     /// The neighbour map. The sort keeps its tickets here, since the map is made after it.
     pub map: Buffer<u64>,
     pub map_extent: Buffer<u8>,
+    pub world: World,
+    pub emitters: Emitters,
 }
 
 impl State {
-    pub fn new(gpu: &Gpu, capacity: usize, footprint: &Footprint) -> Result<Self> {
+    pub fn new(gpu: &Gpu, model: &Model, footprint: &Footprint) -> Result<Self> {
         Ok(Self {
+            world: World::new(gpu, model)?,
+            emitters: Emitters::new(gpu, model)?,
             params: Params::default(),
             grid: Grid::default(),
+            hand: Hand::default(),
             status: Buffer::new(gpu, 1)?,
-            particles: Particles::new(gpu, capacity, footprint.slots)?,
+            particles: Particles::new(gpu, footprint)?,
+            in_use: 0,
             cell_start: Buffer::new(gpu, footprint.cells)?,
             map: Buffer::new(gpu, footprint.slots * footprint.map_words)?,
             map_extent: Buffer::new(gpu, footprint.slots)?,
         })
     }
 
-    pub fn bytes(&self) -> u64 {
-        self.status.bytes()
-            + self.particles.bytes()
-            + self.cell_start.bytes()
-            + self.map.bytes()
-            + self.map_extent.bytes()
-    }
-
-    /// The arguments of a kernel that loops over neighbours: `Params`, `NEIGHBOUR_ARGUMENTS`, the
-    /// status, and then its own.
-    pub fn with_neighbours<'a>(&'a self, own: &[&'a dyn Argument]) -> Vec<&'a dyn Argument> {
-        [
-            &[
-                &self.params as &dyn Argument,
-                &self.grid,
-                &self.cell_start,
-                &self.map,
-                &self.map_extent,
-                &self.status,
-            ],
-            own,
-        ]
-        .concat()
+    /// What a kernel that loops over neighbours starts with: `Params`, `NEIGHBOUR_ARGUMENTS` and the status.
+    pub fn neighbours(&self) -> Group<'_, 6> {
+        Group([&self.params, &self.grid, &self.cell_start, &self.map, &self.map_extent, &self.status])
     }
 }

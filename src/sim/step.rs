@@ -4,34 +4,37 @@ use super::clock::{MAX_STEP_GROWTH, TICKS_PER_SECOND};
 use super::memory::Footprint;
 use super::model::Model;
 use super::state::State;
-use super::{structs, table};
+use super::{solids, structs, table};
 use crate::error::Result;
-use crate::gpu::{Gpu, Kernel, Program, Recipe, Scan};
+use crate::gpu::{Gpu, Group, Kernel, Program, Recipe, Scan};
 use crate::param::Field;
 
-/// The solver's kernels. Only the periodic axes are built into them.
+const FILES: [&str; 8] = [
+    "clock.cl",
+    "hash.cl",
+    Scan::FILE,
+    "sort.cl",
+    "density.cl",
+    "acceleration.cl",
+    "flow/emit.cl",
+    "observe.cl",
+];
+const SOLID_FILES: [&str; 2] = ["solids/move.cl", "solids/bodies.cl"];
+
+/// The solver's kernels. Only the periodic axes are built into them, and whether there are solids.
 pub fn recipe(model: &Model) -> Recipe {
     let [x, y, z] = model.periodic().map(u8::from);
-    let recipe = Recipe::new(&[
-        "clock.cl",
-        "hash.cl",
-        Scan::FILE,
-        "sort.cl",
-        "density.cl",
-        "acceleration.cl",
-        "observe.cl",
-    ])
-    .generate("generated/structs.cl", structs::c_declarations())
-    .define("PERIODIC_X", x)
-    .define("PERIODIC_Y", y)
-    .define("PERIODIC_Z", z)
-    .define("CELLS_PER_H", table::CELLS_PER_H)
-    .define("MAX_STEP_GROWTH", format!("{MAX_STEP_GROWTH:?}f"))
-    .define("TICKS_PER_SECOND", format!("{TICKS_PER_SECOND:?}f"));
-    Field::WORDS
-        .iter()
-        .enumerate()
-        .fold(recipe, |recipe, (index, word)| recipe.define(&format!("FIELD_{}", word.to_uppercase()), index))
+    let files = [&FILES[..], if model.has_objects() { &SOLID_FILES } else { &[] }].concat();
+    solids::define(Recipe::new(&files))
+        .generate("generated/structs.cl", structs::c_declarations())
+        .define("PERIODIC_X", x)
+        .define("PERIODIC_Y", y)
+        .define("PERIODIC_Z", z)
+        .define("OBJECTS", u8::from(model.has_objects()))
+        .define("CELLS_PER_H", table::CELLS_PER_H)
+        .define("MAX_STEP_GROWTH", format!("{MAX_STEP_GROWTH:?}f"))
+        .define("TICKS_PER_SECOND", format!("{TICKS_PER_SECOND:?}f"))
+        .enumerate("FIELD", Field::WORDS)
 }
 
 pub struct Step {
@@ -42,19 +45,32 @@ pub struct Step {
     reorder: Kernel,
     map_and_density: Kernel,
     accelerate_and_kick: Kernel,
+    /// These are left out where the scene has nothing for them.
+    move_solids: Option<Kernel>,
+    contacts_and_kick: Option<[Kernel; 2]>,
+    emit: Option<Kernel>,
     cells: usize,
 }
 
 impl Step {
-    pub fn new(gpu: &Gpu, program: &Program, footprint: &Footprint) -> Result<Self> {
+    pub fn new(gpu: &Gpu, program: &Program, model: &Model, footprint: &Footprint) -> Result<Self> {
+        let kernel = |name, stage| Kernel::new(program, name, stage);
+        let has_bodies = model.scene.solids.iter().any(|solid| solid.body.is_some());
         Ok(Self {
-            begin: Kernel::new(program, "begin_step", "drift, hash")?,
-            drift_and_hash: Kernel::new(program, "drift_and_hash", "drift, hash")?,
+            begin: kernel("begin_step", "drift, hash")?,
+            drift_and_hash: kernel("drift_and_hash", "drift, hash")?,
             scan: Scan::new(gpu, program, footprint.cells, "scan")?,
-            list_members: Kernel::new(program, "list_members", "sort")?,
-            reorder: Kernel::new(program, "reorder", "sort")?,
-            map_and_density: Kernel::new(program, "map_and_density", "neighbours, density")?,
-            accelerate_and_kick: Kernel::new(program, "accelerate_and_kick", "acceleration, kick")?,
+            list_members: kernel("list_members", "sort")?,
+            reorder: kernel("reorder", "sort")?,
+            map_and_density: kernel("map_and_density", "neighbours, density")?,
+            accelerate_and_kick: kernel("accelerate_and_kick", "acceleration, kick")?,
+            move_solids: model.has_objects().then(|| kernel("move_solids", "solids")).transpose()?,
+            contacts_and_kick: if has_bodies {
+                Some([kernel("find_contacts", "solids")?, kernel("kick_bodies", "solids")?])
+            } else {
+                None
+            },
+            emit: (!model.scene.emitters.is_empty()).then(|| kernel("emit", "emitters")).transpose()?,
             cells: footprint.cells,
         })
     }
@@ -71,56 +87,135 @@ impl Step {
 
     fn run(&self, state: &State, advance_clock: bool) -> Result<()> {
         self.begin(state, advance_clock)?;
+        self.move_solids(state)?;
         self.drift_and_hash(state)?;
         self.sort(state)?;
         self.map_and_density(state)?;
-        self.accelerate_and_kick(state)
+        self.accelerate_and_kick(state)?;
+        self.kick_bodies(state)?;
+        self.emit(state)
     }
 
     fn begin(&self, state: &State, advance_clock: bool) -> Result<()> {
-        let quads = self.cells / 4;
+        let (State { params, hand, status, world, emitters: e, cell_start, .. }, quads) =
+            (state, self.cells / 4);
+        let advance = u32::from(advance_clock);
         self.begin.launch(
             quads,
-            &[&state.params, &state.status, &state.cell_start, &(quads as u32), &u32::from(advance_clock)],
+            &[
+                params,
+                hand,
+                &world.tank_motion,
+                status,
+                &world.knots,
+                &e.emitters,
+                &e.nozzles,
+                cell_start,
+                &(quads as u32),
+                &advance,
+            ],
+        )
+    }
+
+    fn move_solids(&self, State { params, status, world, .. }: &State) -> Result<()> {
+        let Some(kernel) = &self.move_solids else { return Ok(()) };
+        kernel.launch(
+            (params.solid_count + params.drain_count) as usize,
+            &[params, status, &world.knots, &world.arguments()],
         )
     }
 
     fn drift_and_hash(&self, state: &State) -> Result<()> {
-        let State { params, grid, status, particles: p, cell_start, map: tickets, .. } = state;
-        self.drift_and_hash
-            .launch(p.capacity, &[params, grid, status, &p.position, &p.velocity, &p.id, tickets, cell_start])
-    }
-
-    fn sort(&self, state: &State) -> Result<()> {
-        let State { status, particles: p, cell_start, map: tickets, .. } = state;
-        self.scan.run(cell_start)?;
-        self.list_members.launch(p.capacity, &[status, cell_start, tickets])?;
-        self.reorder.launch(
-            p.capacity,
+        let State { params, grid, status, particles: p, cell_start, map: tickets, world, .. } = state;
+        let settled = &p.sorted_position;
+        self.drift_and_hash.launch(
+            state.in_use,
             &[
+                params,
+                grid,
                 status,
-                cell_start,
-                tickets,
+                &world.arguments(),
                 &p.position,
                 &p.velocity,
                 &p.id,
-                &p.sorted_position,
-                &p.sorted_velocity,
+                settled,
+                tickets,
+                cell_start,
             ],
         )
+    }
+
+    fn sort(&self, state: &State) -> Result<()> {
+        let State { params, status, particles: p, cell_start, map: tickets, world, .. } = state;
+        self.scan.run(cell_start)?;
+        self.list_members.launch(state.in_use, &[status, cell_start, &(self.cells as u32 - 1), tickets])?;
+        let (from, to) = (
+            Group([&p.position, &p.velocity, &p.id]),
+            Group([&p.sorted_position, &p.sorted_velocity, &p.surface, &p.nearest_solid]),
+        );
+        self.reorder
+            .launch(state.in_use, &[params, status, &world.arguments(), cell_start, tickets, &from, &to])
     }
 
     fn map_and_density(&self, state: &State) -> Result<()> {
         let p = &state.particles;
         self.map_and_density.launch(
-            p.capacity,
-            &state.with_neighbours(&[&p.sorted_position, &p.sorted_velocity, &p.position, &p.id]),
+            state.in_use,
+            &[
+                &state.neighbours(),
+                &p.sorted_position,
+                &p.sorted_velocity,
+                &p.position,
+                &p.id,
+                &p.surface,
+                &p.nearest_solid,
+            ],
         )
     }
 
     fn accelerate_and_kick(&self, state: &State) -> Result<()> {
-        let p = &state.particles;
-        self.accelerate_and_kick
-            .launch(p.capacity, &state.with_neighbours(&[&p.position, &p.sorted_velocity, &p.velocity]))
+        let State { hand, world, emitters: e, particles: p, .. } = state;
+        let fields = Group([
+            &p.position,
+            &p.sorted_velocity,
+            &p.velocity,
+            &p.sorted_position,
+            &p.surface,
+            &p.nearest_solid,
+        ]);
+        self.accelerate_and_kick.launch(
+            state.in_use,
+            &[&state.neighbours(), hand, &world.arguments(), &e.emitters, &e.nozzles, &fields],
+        )
+    }
+
+    fn kick_bodies(&self, State { params, hand, status, world, .. }: &State) -> Result<()> {
+        let Some([find_contacts, kick]) = &self.contacts_and_kick else { return Ok(()) };
+        let (points, keys) = (&world.points, &world.contact_keys);
+        find_contacts.launch(
+            world.point_count,
+            &[params, &world.arguments(), points, &(world.point_count as u32), keys],
+        )?;
+        kick.launch_teams(1, &[params, hand, status, &world.arguments(), points, keys, &world.contacts])
+    }
+
+    fn emit(&self, state: &State) -> Result<()> {
+        let (Some(kernel), State { world, emitters: e, particles: p, .. }) = (&self.emit, state) else {
+            return Ok(());
+        };
+        let site_count = e.site_count as u32;
+        let jets = Group([&e.emitters, &e.nozzles, &e.sites, &site_count]);
+        kernel.launch(
+            e.most_births(),
+            &[
+                &state.neighbours(),
+                &world.arguments(),
+                &jets,
+                &p.sorted_position,
+                &p.position,
+                &p.velocity,
+                &p.id,
+            ],
+        )
     }
 }

@@ -1,12 +1,15 @@
 //! What the host and the kernels share. Positions are relative to the model's origin.
 
-use glam::Vec3;
+use glam::{DAffine3, DQuat, DVec3, Vec3};
 
 crate::gpu::device_structs! {
     /// The live values. Kernels get a copy with each launch, so a slider needs no rebuild.
     Params {
         tank_min: Vec3,
         tank_max: Vec3,
+        /// As the tank's corners, but far away where a face has no wall.
+        wall_min: Vec3,
+        wall_max: Vec3,
         gravity: Vec3,
         h: f32,
         inverse_h: f32,
@@ -29,6 +32,181 @@ crate::gpu::device_structs! {
         max_move: f32,
         /// A particle faster than this has diverged.
         runaway_speed: f32,
+        mass: f32,
+        head: f32,
+        /// One over the steps that sound takes to cross the liquid.
+        per_crossing: f32,
+        /// Before the run: the square of the step that the liquid settles by. Then 0.
+        settling: f32,
+        /// The most particles that emitters may bring the count to.
+        room: u32,
+        solid_count: u32,
+        drain_count: u32,
+        emitter_count: u32,
+        /// A body's impulses are spread over this many sums, so that particles seldom queue at one.
+        impulse_buckets: u32,
+        /// How fast bodies that overlap are moved apart, at most.
+        parting_speed: f32,
+        inverse_field_cell: f32,
+        field_reach: f32,
+    }
+
+    /// A unit quaternion.
+    Rotor {
+        axis: Vec3,
+        w: f32,
+    }
+
+    /// Where a frame is, and how it moves, in the frame around it.
+    Pose {
+        position: Vec3,
+        rotation: Rotor,
+        velocity: Vec3,
+        spin: Vec3,
+    }
+
+    /// One of the `MOTION_` kinds.
+    Motion {
+        kind: u32,
+        center: Vec3,
+        /// The axis, or the amplitude.
+        vector: Vec3,
+        angular_speed: f32,
+        /// Cycles a tick, times 2⁶⁴.
+        rate_high: u32,
+        rate_low: u32,
+        first_knot: u32,
+        knots: u32,
+    }
+
+    /// A row of a motion's table.
+    Knot {
+        ticks: u64,
+        pose: Pose,
+        unused: u32,
+    }
+
+    /// The tank in the scene, and the apparent forces in it.
+    TankFrame {
+        pose: Pose,
+        last_pose: Pose,
+        gravity: Vec3,
+        spin: Vec3,
+        spin_rate: Vec3,
+        /// What the mouse adds to its motion.
+        shift: Vec3,
+        shift_rate: Vec3,
+        tilt: Vec3,
+        tilt_rate: Vec3,
+    }
+
+    /// The mouse, in the tank's frame.
+    Hand {
+        point: Vec3,
+        /// The line of sight through `point`.
+        sight: Vec3,
+        radius: f32,
+        /// The acceleration toward that line; negative pushes.
+        pull: f32,
+        /// The number of the body that it holds, plus one; else 0.
+        held: u32,
+        held_at: Vec3,
+        tank_shift: Vec3,
+        tank_tilt: Vec3,
+        /// How fast things follow it, 1/s.
+        quickness: f32,
+        top_speed: f32,
+    }
+
+    /// A shape of one of the `FORM_` kinds, in the frame of its solid.
+    Form {
+        kind: u32,
+        hollow: u32,
+        middle: Vec3,
+        half_size: Vec3,
+        axis: Vec3,
+        radius: f32,
+        half_length: f32,
+        field_origin: Vec3,
+        bricks_x: u32,
+        bricks_y: u32,
+        bricks_z: u32,
+        first_brick: u32,
+    }
+
+    /// What is constant of a solid or a drain. Its frame starts at its centre of mass, its hinge or
+    /// its motion's centre.
+    Solid {
+        form: Form,
+        motion: Motion,
+        /// Negative to follow the tank's.
+        friction: f32,
+        /// 0 unless it is a free body.
+        mass: f32,
+        mass_center: Vec3,
+        principal: Rotor,
+        inertia: Vec3,
+        is_hinged: u32,
+        /// To its farthest point.
+        radius: f32,
+        first_point: u32,
+    }
+
+    /// What changes of a solid.
+    Body {
+        pose: Pose,
+        last_move: Vec3,
+        last_rotation: Rotor,
+        /// The box around all that it can touch.
+        middle: Vec3,
+        reach: Vec3,
+        /// Along and about its principal axes.
+        inverse_mass: Vec3,
+        inverse_inertia: Vec3,
+        contacts: u32,
+    }
+
+    Contact {
+        other: u32,
+        arm: Vec3,
+        other_arm: Vec3,
+        normal: Vec3,
+        /// Along the normal.
+        least_speed: f32,
+        /// The impulses so far, along the normal and across it.
+        push: f32,
+        grip: Vec3,
+    }
+
+    Emitter {
+        start: u64,
+        stop: u64,
+        at: Vec3,
+        direction: Vec3,
+        across: Vec3,
+        radius: f32,
+        speed: f32,
+        most_sites: u32,
+    }
+
+    /// What changes of an emitter.
+    Nozzle {
+        /// Less than the emitter's where it holds back.
+        speed: f32,
+        /// How far the jet has gone since its last layer, in layers.
+        layers: f32,
+        /// How far it must still go, once it has stopped, for the nozzle to be empty.
+        to_empty: f32,
+        sites: u32,
+        radius: f32,
+        /// Of the layer that is due: its place after the last particle, its ids, and how far out it is.
+        first_slot: u32,
+        first_id: u32,
+        ahead: f32,
+        /// The pressure before it: this step's sum and count, and their mean over time.
+        pressure_sum: u32,
+        sensed: u32,
+        heads: f32,
     }
 
     /// How space maps to the cell table: see `kernels/lib/grid.cl`.
@@ -58,6 +236,12 @@ crate::gpu::device_structs! {
         diverged_ticks: u64,
         /// Particles alive.
         count: u32,
+        /// Those after them that the emitters have made, for the next step to take in.
+        born: u32,
+        /// Those that this step started with, of which it may remove some.
+        slots: u32,
+        next_id: u32,
+        tank: TankFrame,
         /// Seconds that the step moves the particles for.
         drift: f32,
         /// Seconds that it accelerates them for: the same, except at the start.
@@ -81,6 +265,7 @@ crate::gpu::device_structs! {
         rewind: f32,
         /// How much of the step's change of velocity has happened by then.
         share_of_kick: f32,
+        tank: Pose,
     }
 
     /// A particle as outputs see it.
@@ -89,5 +274,31 @@ crate::gpu::device_structs! {
         velocity: Vec3,
         density: f32,
         pressure: f32,
+    }
+}
+
+impl From<DQuat> for Rotor {
+    fn from(rotation: DQuat) -> Self {
+        Self { axis: rotation.xyz().as_vec3(), w: rotation.w as f32 }
+    }
+}
+
+impl Pose {
+    pub fn at_rest(position: DVec3, rotation: DQuat) -> Self {
+        Self { position: position.as_vec3(), rotation: rotation.into(), ..Self::default() }
+    }
+
+    pub fn rotation(&self) -> DQuat {
+        DQuat::from_vec4(self.rotation.axis.extend(self.rotation.w).as_dvec4())
+    }
+
+    /// As it was `seconds` ago.
+    pub fn rewound(self, seconds: f32) -> Self {
+        let rotation = DQuat::from_scaled_axis((-seconds * self.spin).as_dvec3()) * self.rotation();
+        Self { position: self.position - seconds * self.velocity, rotation: rotation.into(), ..self }
+    }
+
+    pub fn placement(&self) -> DAffine3 {
+        DAffine3::from_rotation_translation(self.rotation().normalize(), self.position.as_dvec3())
     }
 }

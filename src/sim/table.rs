@@ -5,12 +5,10 @@ use glam::{BVec3, DVec3};
 use super::memory::Footprint;
 use super::model::Model;
 use super::structs::Grid;
+use crate::geometry::R2;
 
 /// Cells along x in one h. Finer cells trim each run closer to the sphere of neighbours.
 pub const CELLS_PER_H: u32 = 4;
-
-/// The R2 sequence (Roberts 2018), which spreads any block of rows evenly over the table.
-const SCATTER: (f64, f64) = (0.569_840_290_998, 0.754_877_666_247);
 
 /// A scattered row takes at most this share of the table, so that nine can easily stay apart.
 const SCATTERED_ROWS: u32 = 64;
@@ -53,10 +51,11 @@ pub fn layout(model: &Model, footprint: &Footprint, h: f64) -> Grid {
     let in_order = (row > 0.0 && row * cells.z * depth <= 1.0)
         .then(|| with_rows(cells.x as u32, cells.x, (row * cells.z, row)));
 
+    // Otherwise the R2 sequence spreads any block of rows evenly over the table.
     let laps = (cells.x / f64::from(table / SCATTERED_ROWS)).ceil();
     let columns = (cells.x / laps).floor();
     let scattered = (1..).map(|turn| {
-        with_rows(columns as u32, columns * laps, (SCATTER.0 * f64::from(turn), SCATTER.1 * f64::from(turn)))
+        with_rows(columns as u32, columns * laps, (R2.0 * f64::from(turn), R2.1 * f64::from(turn)))
     });
     in_order.into_iter().chain(scattered).find(|grid| keeps_rows_apart(grid, periodic)).unwrap_or_default()
 }

@@ -1,6 +1,8 @@
 //! One row of the panel for a parameter, made from its declaration: name, slider, number, reset.
 
-use egui::{Align, Button, DragValue, Layout, Response, RichText, SliderClamping, Ui, vec2};
+use egui::{Align, Button, DragValue, Label, Layout, Response, RichText, SliderClamping, Ui, vec2};
+
+use glam::DVec3;
 
 use super::{Action, theme};
 use crate::param::{AXES, Effect, Kind, Param, Range, Slider, Value, fluid};
@@ -13,7 +15,7 @@ const SLIDER_WIDTH: f32 = 112.0;
 const NUMBER_WIDTH: f32 = 62.0;
 const UNIT_WIDTH: f32 = 38.0;
 const GAP: f32 = 6.0;
-const CONTROL_WIDTH: f32 = SLIDER_WIDTH + GAP + NUMBER_WIDTH;
+pub const CONTROL_WIDTH: f32 = SLIDER_WIDTH + GAP + NUMBER_WIDTH;
 const ROW_HEIGHT: f32 = 19.0;
 
 /// Significant digits that a slider sets.
@@ -62,18 +64,43 @@ pub fn row(ui: &mut Ui, param: &'static Param, snapshot: &Snapshot, actions: &mu
 fn line(ui: &mut Ui, param: &Param, name: RichText, is_changed: bool, control: impl FnOnce(&mut Ui)) -> bool {
     let restart = if param.effect == Effect::Restart { "\nNeeds a restart." } else { "" };
     let tooltip = format!("{}\n\n{} takes {}.{restart}", param.help(), param.key, param.kind.expected());
-    let row = ui.horizontal(|ui| {
-        cell(ui, NAME_WIDTH, |ui| drop(ui.label(name))).on_hover_text(&tooltip);
-        let control = cell(ui, CONTROL_WIDTH, control);
-        if ui.rect_contains_pointer(control.rect) && !ui.input(|input| input.pointer.any_down()) {
-            control.on_hover_text(&tooltip);
-        }
-        cell(ui, UNIT_WIDTH, |ui| drop(ui.weak(param.unit)));
+    labelled(ui, name, &tooltip, param.unit, control, |ui| {
         ui.add_enabled(is_changed, Button::new("⟲").small())
             .on_hover_text(format!("Back to the default, {}", param.default()))
             .clicked()
+    })
+}
+
+/// A name, a control and a unit in their columns, and what `end` adds after them.
+pub fn labelled<R>(
+    ui: &mut Ui,
+    name: RichText,
+    tooltip: &str,
+    unit: &str,
+    control: impl FnOnce(&mut Ui),
+    end: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    let row = ui.horizontal(|ui| {
+        cell(ui, NAME_WIDTH, |ui| drop(ui.add(Label::new(name).truncate().show_tooltip_when_elided(false))))
+            .on_hover_text(tooltip);
+        let control = cell(ui, CONTROL_WIDTH, control);
+        if ui.rect_contains_pointer(control.rect) && !ui.input(|input| input.pointer.any_down()) {
+            control.on_hover_text(tooltip);
+        }
+        cell(ui, UNIT_WIDTH, |ui| drop(ui.weak(unit)));
+        end(ui)
     });
     row.inner
+}
+
+pub fn vector(ui: &mut Ui, vector: &mut DVec3, range: Range, speed: f64) {
+    (0..3).for_each(|axis| {
+        number_box(ui, (CONTROL_WIDTH - 2.0 * GAP) / 3.0, &mut vector[axis], range, speed, false)
+    });
+}
+
+pub fn plain_number(ui: &mut Ui, value: &mut f64, range: Range, speed: f64) {
+    number_box(ui, NUMBER_WIDTH, value, range, speed, false);
 }
 
 fn cell(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) -> Response {
@@ -97,20 +124,18 @@ fn edit(ui: &mut Ui, param: &Param, value: Value, snapshot: &Snapshot) -> Option
             number(ui, edited, range, slider(param, snapshot), value == Value::Auto);
             *edited = edited.round();
         }
-        (Kind::Vector(range), Value::Vector(vector)) => {
-            let speed = snapshot.spacing / 2.0;
-            (0..3).for_each(|axis| {
-                number_box(ui, (CONTROL_WIDTH - 2.0 * GAP) / 3.0, &mut vector[axis], range, speed, false)
-            });
-        }
+        (Kind::Vector(range), Value::Vector(edited)) => vector(ui, edited, range, snapshot.spacing / 2.0),
         (Kind::Word(words), Value::Word(chosen)) => {
             ui.spacing_mut().item_spacing.x = 1.0;
             words.iter().for_each(|word| drop(ui.selectable_value(chosen, word, *word)));
         }
-        (Kind::Axes, Value::Axes(chosen)) => chosen
-            .iter_mut()
-            .zip(AXES)
-            .for_each(|(chosen, name)| drop(ui.toggle_value(chosen, format!("  {name}  ")))),
+        (_, Value::Set(words, chosen)) => {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (bit, word) in words.iter().enumerate() {
+                let button = Button::selectable(*chosen >> bit & 1 != 0, *word).frame_when_inactive(true);
+                *chosen ^= u8::from(ui.add_sized([28.0, ROW_HEIGHT], button).clicked()) << bit;
+            }
+        }
         _ => {}
     }
     (edited != shown).then_some(edited)
@@ -167,7 +192,7 @@ fn number_box(ui: &mut Ui, width: f32, value: &mut f64, range: Range, speed: f64
         .clamp_existing_to_range(false)
         .speed(speed)
         .max_decimals(15);
-    ui.scope(|ui| {
+    let is_dragged = ui.scope(|ui| {
         ui.spacing_mut().button_padding.x = 2.0;
         if is_auto {
             ui.visuals_mut().widgets.inactive.fg_stroke.color = theme::ACCENT;
@@ -176,10 +201,16 @@ fn number_box(ui: &mut Ui, width: f32, value: &mut f64, range: Range, speed: f64
             [width, ROW_HEIGHT],
             drag.update_while_editing(false).custom_formatter(|value, _| shown(value)).custom_parser(parse),
         );
+        let is_dragged = response.dragged();
         if is_auto {
             response.on_hover_text("Blue is \"auto\": it follows from the scene until you set it.");
         }
+        is_dragged
     });
+    // A drag moves by steps that would show as long decimals in the file.
+    if is_dragged.inner && *value != before {
+        *value = text::significant(*value, 4);
+    }
 }
 
 /// Short enough for its box.

@@ -7,11 +7,12 @@ use crate::error::Error;
 use crate::session::Request;
 
 const MARGIN: f32 = 12.0;
+const BELOW_TOOLS: f32 = 46.0;
 const MAX_WIDTH: f32 = 760.0;
 
 pub fn show(context: &Context, area: Rect, view: &View, actions: &mut Vec<Action>) {
     let messages = Area::new(Id::new("messages"))
-        .fixed_pos(area.min + vec2(MARGIN, MARGIN))
+        .fixed_pos(area.min + vec2(MARGIN, BELOW_TOOLS))
         .constrain(false)
         .fade_in(false);
     messages.show(context, |ui| {

@@ -1,12 +1,18 @@
 //! The egui panel. It decides nothing: it reads a [`View`] and returns [`Action`]s.
 
 mod controls;
+mod import;
 mod legend;
 mod messages;
+mod objects;
 mod panel;
+mod selection;
 mod status;
 mod theme;
+mod tools;
 mod viewport;
+
+use std::path::{Path, PathBuf};
 
 use egui::{Context, Rect};
 use glam::Vec2;
@@ -15,8 +21,8 @@ pub use theme::install as install_theme;
 
 use crate::error::Error;
 use crate::param::{Param, Value};
-use crate::render::Sharing;
-use crate::scene::Location;
+use crate::render::{Camera, Sharing, Stage};
+use crate::scene::{Edit, Location, ObjectId, Scene};
 use crate::session::{Command, Request, Snapshot};
 
 /// All that the panel shows.
@@ -24,7 +30,16 @@ pub struct View<'a> {
     /// `None` until the first scene has started.
     pub snapshot: Option<&'a Snapshot>,
     pub is_starting: bool,
-    pub scene: &'a Location,
+    /// What is on show, and the camera for a picture of a given aspect.
+    pub stage: Option<&'a Stage>,
+    pub camera: &'a dyn Fn(f32) -> Option<Camera>,
+    pub location: &'a Location,
+    /// What the scene's paths count from.
+    pub folder: &'a Path,
+    pub scene: &'a Scene,
+    pub has_unsaved_edits: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
     /// What the scene menu offers.
     pub scenes: &'a [Location],
     /// What became of reading or saving the scene's file, and why.
@@ -38,9 +53,32 @@ pub struct View<'a> {
     pub thinning: usize,
 }
 
+/// What the panel remembers between frames. None of it is part of the scene.
+#[derive(Default)]
+pub struct State {
+    shows_objects: bool,
+    tools: tools::Tools,
+    pub selection: selection::Selection,
+    pending: objects::Pending,
+    pub import: import::Import,
+}
+
+impl State {
+    pub fn select(&mut self, id: Option<ObjectId>) {
+        (self.selection.id, self.shows_objects) = (id, true);
+    }
+}
+
 pub enum Action {
     Send(Request),
     Open(Location),
+    /// A file was dropped on the window.
+    Drop(PathBuf),
+    Edit(Edit),
+    /// Of the selected object.
+    Delete,
+    Undo,
+    Redo,
     Save,
     DismissFileError,
     DismissAdvice,
@@ -60,13 +98,16 @@ impl Action {
 }
 
 /// Lays out one frame, and returns the area that is left for the liquid.
-pub fn show(context: &Context, view: &View, actions: &mut Vec<Action>) -> Rect {
+pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec<Action>) -> Rect {
     if let Some(snapshot) = view.snapshot {
-        viewport::shortcuts(context, snapshot, actions);
+        viewport::shortcuts(context, snapshot, state, actions);
     }
+    actions.extend(context.input(|input| input.raw.dropped_files.first()?.path.clone()).map(Action::Drop));
     status::show(context, view);
-    panel::show(context, view, actions);
-    let area = viewport::show(context, view, actions);
+    panel::show(context, view, state, actions);
+    let area = viewport::show(context, view, state, actions);
+    state.tools.bar(context, area);
+    state.import.show(context, view, actions);
     messages::show(context, area, view, actions);
     area
 }

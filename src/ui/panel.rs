@@ -2,7 +2,7 @@
 
 use egui::{Button, CollapsingHeader, ComboBox, Context, Frame, Margin, RichText, ScrollArea, SidePanel, Ui};
 
-use super::{Action, View, controls, status, theme};
+use super::{Action, State, View, controls, objects, status, theme};
 use crate::param::{Param, domain, fluid, solver, view};
 use crate::scene::Location;
 use crate::session::{Request, Snapshot};
@@ -15,10 +15,10 @@ const LIVE: [(&str, &[&Param]); 3] = [
     ("View", &[&view::color_by, &view::time_scale]),
 ];
 
-const ON_RESTART: [&Param; 5] =
-    [&fluid::particles, &fluid::spacing, &domain::min, &domain::max, &domain::periodic];
+const ON_RESTART: [&Param; 6] =
+    [&fluid::particles, &fluid::spacing, &domain::min, &domain::max, &domain::periodic, &domain::open];
 
-pub fn show(context: &Context, view: &View, actions: &mut Vec<Action>) {
+pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec<Action>) {
     let frame =
         Frame::new().fill(theme::PANEL).inner_margin(Margin { left: 12, right: 2, top: 10, bottom: 4 });
     SidePanel::left("panel").frame(frame).resizable(false).exact_width(WIDTH).show(context, |ui| {
@@ -29,9 +29,26 @@ pub fn show(context: &Context, view: &View, actions: &mut Vec<Action>) {
         });
         let Some(snapshot) = view.snapshot else { return };
         ui.add_space(2.0);
-        ui.horizontal(|ui| buttons(ui, view.scene, snapshot, actions));
-        ui.add_space(4.0);
+        ui.horizontal(|ui| buttons(ui, view, snapshot, actions));
+        ui.horizontal(|ui| {
+            for (shows_objects, title) in [(false, "Settings"), (true, "Objects")] {
+                if ui
+                    .add_sized(
+                        [170.0, 20.0],
+                        Button::selectable(state.shows_objects == shows_objects, title)
+                            .frame_when_inactive(true),
+                    )
+                    .clicked()
+                {
+                    state.shows_objects = shows_objects;
+                }
+            }
+        });
+        ui.add_space(2.0);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if state.shows_objects {
+                return objects::show(ui, view, state, actions);
+            }
             for (title, params) in LIVE {
                 section(ui, title, true, |ui| {
                     params.iter().for_each(|param| controls::row(ui, param, snapshot, actions))
@@ -57,20 +74,20 @@ fn scene_menu(ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
         .width(254.0)
         .height(400.0)
         .truncate()
-        .selected_text(short_name(view.scene));
+        .selected_text(short_name(view.location));
     menu.show_ui(ui, |ui| {
         for scene in view.scenes {
             let about =
                 if let Location::BuiltIn(scene) = scene { scene.about().to_owned() } else { scene.name() };
-            if ui.selectable_label(scene == view.scene, short_name(scene)).on_hover_text(about).clicked() {
+            if ui.selectable_label(scene == view.location, short_name(scene)).on_hover_text(about).clicked() {
                 actions.push(Action::Open(scene.clone()));
             }
         }
     });
 }
 
-fn buttons(ui: &mut Ui, scene: &Location, snapshot: &Snapshot, actions: &mut Vec<Action>) {
-    let save = match scene {
+fn buttons(ui: &mut Ui, view: &View, snapshot: &Snapshot, actions: &mut Vec<Action>) {
+    let save = match view.location {
         Location::File(path) => {
             format!("Write these values to {}, keeping its comments (Ctrl+S)", path.display())
         }
@@ -88,7 +105,7 @@ fn buttons(ui: &mut Ui, scene: &Location, snapshot: &Snapshot, actions: &mut Vec
         ),
         ("⏭ Step", "Take one time step (.)", can_run, Action::Send(Request::Step)),
         ("⟲ Reset", "Start again, with these values (R)", true, Action::RESET),
-        ("💾 Save", &save, true, Action::Save),
+        (if view.has_unsaved_edits { "💾 Save •" } else { "💾 Save" }, &save, true, Action::Save),
     ] {
         if ui
             .add_enabled(enabled, Button::new(label).min_size([82.0, 26.0].into()))

@@ -3,21 +3,36 @@
 use egui::{Align2, CentralPanel, Context, FontId, Frame, Key, Modifiers, PointerButton, Rect, Sense, vec2};
 use glam::Vec2;
 
-use super::{Action, View, legend, theme};
+use super::tools::{Tool, share_of};
+use super::{Action, State, View, legend, theme};
 use crate::session::{Request, Snapshot};
-
-const HINT: &str = "Drag: orbit    Right-drag: pan    Scroll: zoom    F: frame the tank";
 
 /// Points of scrolling that zoom by a factor of e.
 const SCROLL_PER_ZOOM: f32 = 350.0;
 
-pub fn show(context: &Context, view: &View, actions: &mut Vec<Action>) -> Rect {
+pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec<Action>) -> Rect {
     let panel = CentralPanel::default().frame(Frame::NONE).show(context, |ui| {
-        let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
+        let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        let modifiers = ui.input(|input| input.modifiers);
+        let is_primary =
+            response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
+        let mut has_camera = !is_primary || modifiers.any() || state.tools.tool == Tool::Orbit;
+        if let Some((stage, camera)) = view.stage.zip((view.camera)(area.aspect_ratio())) {
+            let lens = camera.lens(area.aspect_ratio(), stage.origin);
+            let has_gizmo =
+                state.shows_objects && state.selection.show(ui, &response, view.scene, &lens, actions);
+            if let Some(pointer) = response
+                .interact_pointer_pos()
+                .filter(|_| state.shows_objects && response.clicked() && has_camera && !has_gizmo)
+            {
+                state.selection.pick(share_of(area, pointer), view.scene, &lens, stage);
+            }
+            state.tools.drag(ui, &response, !has_camera && !has_gizmo, &lens, stage, actions);
+            has_camera &= !has_gizmo;
+        }
         let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y) / area.height().max(1.0);
-        if drag != Vec2::ZERO {
-            let orbits =
-                response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift);
+        if has_camera && drag != Vec2::ZERO {
+            let orbits = response.dragged_by(PointerButton::Primary) && !modifiers.shift;
             actions.push(if orbits { Action::Orbit(drag) } else { Action::Pan(drag) });
         }
         let zoom =
@@ -27,14 +42,14 @@ pub fn show(context: &Context, view: &View, actions: &mut Vec<Action>) -> Rect {
         }
 
         let painter = ui.painter();
-        if let Some(stage) = view.snapshot.and_then(|snapshot| snapshot.stage) {
+        if let Some(stage) = view.stage {
             legend::paint(painter, area.right_bottom() - vec2(20.0, 14.0), &stage.legend);
         }
-        if area.width() > 640.0 {
+        if area.width() > 800.0 {
             painter.text(
                 area.left_bottom() + vec2(14.0, -12.0),
                 Align2::LEFT_BOTTOM,
-                HINT,
+                state.tools.hint(),
                 FontId::proportional(12.0),
                 theme::TEXT,
             );
@@ -53,7 +68,7 @@ pub fn show(context: &Context, view: &View, actions: &mut Vec<Action>) -> Rect {
     panel.inner
 }
 
-pub fn shortcuts(context: &Context, snapshot: &Snapshot, actions: &mut Vec<Action>) {
+pub fn shortcuts(context: &Context, snapshot: &Snapshot, state: &mut State, actions: &mut Vec<Action>) {
     // A slider keeps the focus after a click, but only a number box needs these keys for itself.
     let is_typing = context
         .memory(|memory| memory.focused())
@@ -61,7 +76,11 @@ pub fn shortcuts(context: &Context, snapshot: &Snapshot, actions: &mut Vec<Actio
     if is_typing {
         return;
     }
+    state.tools.keys(context);
     for (modifiers, key, action) in [
+        (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, Action::Redo),
+        (Modifiers::COMMAND, Key::Y, Action::Redo),
+        (Modifiers::COMMAND, Key::Z, Action::Undo),
         (Modifiers::COMMAND, Key::S, Action::Save),
         (Modifiers::NONE, Key::Space, Action::Send(Request::Pause(!snapshot.paused))),
         (Modifiers::NONE, Key::Period, Action::Send(Request::Step)),
@@ -72,4 +91,8 @@ pub fn shortcuts(context: &Context, snapshot: &Snapshot, actions: &mut Vec<Actio
             actions.push(action);
         }
     }
+    actions.extend(
+        (state.shows_objects && context.input(|input| input.key_pressed(Key::Delete)))
+            .then_some(Action::Delete),
+    );
 }

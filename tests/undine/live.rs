@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 use undine::param::{Value, domain, fluid, solver};
-use undine::session::{Applied, Command, Session};
+use undine::render::{Gl, Sharing, Wish};
+use undine::session::{Applied, Command, Request, Runner, Session, Snapshot};
 
 use crate::support::*;
 
@@ -130,19 +131,46 @@ fn an_event_is_the_slider_moved_at_that_time_and_a_reset_undoes_it() {
 
 #[test]
 fn an_edit_restarts_only_when_it_must_and_a_bad_one_keeps_the_run() {
-    let edit = |set: &[&str]| Command::Edit(Box::new([scene(POOL, &[]), scene(POOL, set)]));
+    let edit = |set: &[&str]| Command::Edit(Box::new(scene(POOL, set)));
     let mut session = session(POOL, &[]);
     session.run_to(0.01).unwrap();
     session.apply(Command::Set(&domain::friction, Value::Number(0.5))).unwrap();
     assert_eq!(session.apply(edit(&["fluid.viscosity=3", "output.fps=10"])), Ok(Applied::Live));
     assert_eq!((session.settings.fluid.viscosity, session.settings.domain.friction), (3.0, 0.5));
 
-    assert!(session.apply(edit(&["fluid.spacing=0.2"])).is_err());
+    assert!(session.apply(edit(&["fluid.spacing=0.2", "fluid.viscosity=5"])).is_err());
     assert!(session.seconds() >= 0.01);
-    assert_eq!(session.apply(edit(&["fluid.particles=1000"])), Ok(Applied::Restarted));
+    assert_eq!(session.apply(edit(&["fluid.particles=1000", "fluid.viscosity=5"])), Ok(Applied::Restarted));
+    assert_eq!(session.settings.fluid.viscosity, 5.0);
     assert!(
         session.seconds() == 0.0
             && session.simulation.count() < 1300
             && session.settings.domain.friction == 0.5
     );
+}
+
+#[test]
+fn the_windows_runner_pauses_steps_stops_at_a_fault_and_resets() {
+    let gl = Gl::headless("").unwrap();
+    let sharing = Sharing::open(&gl, &gpu().device, Wish::Copy).unwrap();
+    let tiny = "domain.max = [0.016, 0.01, 0.006]\nfluid = { particles = 500, ro0 = 0.1 }";
+    let mut runner = Runner::start(&sharing.gpu, scene(tiny, &["fluid.viscosity=0"]), || {});
+    let mut after = |requests: &[Request], holds: &dyn Fn(&Snapshot) -> bool| {
+        requests.iter().for_each(|request| runner.send(request.clone()));
+        let mut snapshots = (0..20_000).filter_map(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+            runner.snapshot()
+        });
+        snapshots.find(holds).expect("the runner never got there")
+    };
+    let vertices = sharing.vertices(&gl, after(&[], &|_| true).capacity).unwrap();
+    after(&[Request::Pause(true), Request::Attach(0, vertices.writer.clone())], &|now| now.stage.is_some());
+    let stepped = after(&[Request::Step], &|now| now.seconds > 0.0);
+    assert!(stepped.paused && (stepped.seconds / stepped.measures.time_step - 1.0).abs() < 1e-6);
+
+    let set_viscosity = |value| Request::Command(Command::Set(&fluid::viscosity, Value::Number(value)));
+    let stopped = after(&[set_viscosity(1e6), Request::Pause(false)], &|now| now.fault.is_some());
+    assert!(stopped.paused && stopped.fault.unwrap().message.contains("the viscosity makes the time step"));
+    let again = after(&[set_viscosity(0.0), Request::Command(Command::Reset)], &|now| now.run == 1);
+    assert!(again.fault.is_none() && !again.paused && again.seconds == 0.0);
 }

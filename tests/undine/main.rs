@@ -1,9 +1,13 @@
 //! Tests through the library and the command line. One binary, so that it links once.
 
+mod bodies;
 mod cli;
+mod files;
+mod flow;
 mod live;
 mod motion;
 mod physics;
 mod scenes;
+mod solids;
 mod support;
 mod window;

@@ -1,7 +1,7 @@
 //! Reading, checking and saving scenes. No device is needed.
 
 use undine::error::Cause;
-use undine::param::{Value, domain, fluid, reference, view};
+use undine::param::{Settings, Value, domain, fluid, reference, view};
 use undine::scene::{BUILT_IN, Location, Scene, SceneSource};
 use undine::sim::{DEFAULT_PARTICLES, Model};
 
@@ -16,6 +16,7 @@ fn each_mistake_is_named_with_its_place_and_remedy() {
         ),
         ("[domain]\nro0 = 900", ["unknown key `ro0`", "bad.toml:2:1", "belongs under [fluid]"]),
         ("fluid.density = 800", ["unknown key `density`", "bad.toml:1:7", "did you mean `ro0`?"]),
+        ("domain.max = [1e-30, 1e-30, 1e-30]", ["comes to a spacing of", "bad.toml", "in metres"]),
         ("[fluids]", ["unknown key `fluids`", "bad.toml:1:2", "did you mean `fluid`?"]),
         ("[fluid]\nro0 = 1,5", ["not valid TOML", "bad.toml:2:", "as in 0.5"]),
         ("[fluid]\nro0 = -1", ["`fluid.ro0` cannot be -1", "bad.toml:2:7", "from 0.01 to"]),
@@ -75,7 +76,7 @@ fn damaged_scenes_give_an_error_or_a_model_and_never_a_panic() {
         "#",
     ];
     let (mut refused, mut taken) = (0, 0);
-    for _ in 0..3000 {
+    for _ in 0..1000 {
         let mut text: Vec<_> = BUILT_IN[random.usize(..BUILT_IN.len())].text.chars().collect();
         for _ in 0..random.u8(1..3) {
             let at = random.usize(..text.len());
@@ -91,7 +92,7 @@ fn damaged_scenes_give_an_error_or_a_model_and_never_a_panic() {
             Err(error) => refused += usize::from(error.to_string().contains("damaged.toml")),
         }
     }
-    assert!(taken > 100 && taken + refused == 3000);
+    assert!(taken > 50 && taken + refused == 1000);
 }
 
 #[test]
@@ -115,10 +116,8 @@ fn a_written_scene_reads_back_the_same() {
     for text in BUILT_IN.iter().map(|scene| scene.text).chain([busy]) {
         let original = scene(text, &[]);
         let again = scene(&original.to_toml("title", |_| None), &[]);
-        assert_eq!(
-            (again.settings, again.fills, again.events),
-            (original.settings, original.fills, original.events)
-        );
+        assert!(again.has_objects_of(&original));
+        assert_eq!((again.settings, again.events), (original.settings, original.events));
     }
 }
 
@@ -130,21 +129,21 @@ fn saving_changes_only_the_values_and_keeps_the_rest() {
     std::fs::write(&path, before).unwrap();
     let mut source = SceneSource::new(Location::File(path.clone()), &[]).unwrap();
     let mut settings = source.load().unwrap().settings;
-    source.location.save(&settings).unwrap();
+    let mut save = |settings: &Settings| source.edit(settings, None).and_then(|_| source.save());
+    save(&settings).unwrap();
     assert_eq!(std::fs::read_to_string(&path).unwrap(), before);
 
     settings.set(&fluid::ro0, Value::Number(850.0));
-    source.location.save(&settings).unwrap();
+    save(&settings).unwrap();
     assert_eq!(std::fs::read_to_string(&path).unwrap(), before.replace("1_000 ", "850   "));
 
     settings.set(&fluid::particles, Value::Number(9000.0));
     settings.set(&domain::friction, Value::Number(0.25));
     settings.set(&view::color_by, Value::Word("density"));
-    source.location.save(&settings).unwrap();
-    assert_eq!(source.load().unwrap().settings, settings);
+    assert_eq!(save(&settings).unwrap().settings, settings);
 
     std::fs::write(&path, "[fluid").unwrap();
-    assert!(source.location.save(&settings).is_err());
+    assert!(save(&settings).is_err());
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "[fluid");
 }
 

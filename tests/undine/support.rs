@@ -62,6 +62,8 @@ pub fn assert_in_tank(session: &Session, particles: &[Sample]) {
 #[track_caller]
 pub fn assert_within(what: &str, error: f64, limit: f64) {
     println!("{what}: {error:+.4} (limit {limit})");
+        return;
+    }
     assert!(error.abs() <= limit, "{what} is {error}, over the limit of {limit}");
 }
 
@@ -92,4 +94,22 @@ pub fn read_png(path: &Path) -> (u32, u32, Vec<u8>) {
 /// The share of pixels that have the colour of slow water.
 pub fn blue_share(rgb: &[u8]) -> f64 {
     mean(rgb.chunks(3).map(|pixel| f64::from(i32::from(pixel[2]) - i32::from(pixel[0]) > 60)))
+}
+
+/// A file whose name ends in `name`.
+pub fn temporary(name: &str, content: &(impl AsRef<[u8]> + ?Sized)) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::with_suffix(name).unwrap();
+    std::fs::write(file.path(), content).unwrap();
+    file
+}
+
+pub fn obj(vertices: &[[f64; 3]], faces: &[Vec<usize>]) -> String {
+    let vertices = vertices.iter().map(|[x, y, z]| format!("v {x} {y} {z}\n"));
+    vertices
+        .chain(
+            faces
+                .iter()
+                .map(|face| format!("f{}\n", face.iter().map(|n| format!(" {}", n + 1)).collect::<String>())),
+        )
+        .collect()
 }

@@ -73,9 +73,9 @@ impl Desktop {
 }
 
 const SAVE: (u32, u32) = (317, 52);
-const PRESSURE: (u32, u32) = (188, 399);
+const PRESSURE: (u32, u32) = (188, 423);
 const DRAG_RO0_TO_ITS_START: &str =
-    "mousemove 160 131 sleep 0.2 mousedown 1 sleep 0.2 mousemove 60 131 sleep 0.2 mouseup 1";
+    "mousemove 160 155 sleep 0.2 mousedown 1 sleep 0.2 mousemove 60 155 sleep 0.2 mouseup 1";
 
 #[test]
 fn the_panel_and_the_file_steer_the_run() {

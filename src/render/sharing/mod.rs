@@ -17,8 +17,8 @@ pub use vertices::{SharedVertices, VertexTexture, VertexWriter};
 
 use super::Gl;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::gpu::{Device, Gpu};
+use crate::{files, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Wish {
@@ -78,14 +78,27 @@ impl Sharing {
                 Route::ExternalMemory => Err(Error::failure("it is built for Linux only")),
                 Route::Copy => copy::open(device),
             }?;
-            probe::check(gl, &allocator.allocate(gl, &gpu, probe::VERTICES)?)?;
+            probe::check(gl, &gpu, &allocator.allocate(gl, &gpu, probe::VERTICES)?)?;
             Ok((gpu, allocator))
         })?;
         Ok(Self { gpu, route, refusals, allocator })
     }
 
     pub fn vertices(&self, gl: &Gl, capacity: usize) -> Result<SharedVertices> {
-        self.allocator.allocate(gl, &self.gpu, capacity)
+        Self::check_capacity(capacity as u64, gl.most_vertices())?;
+        self.allocator.allocate(gl, &self.gpu, capacity.max(1))
+    }
+
+    pub fn check_capacity(capacity: u64, most: u64) -> Result<()> {
+        if capacity <= most {
+            return Ok(());
+        }
+        Err(Error::failure(format!(
+            "this GL draws at most {} particles, and the scene has {}",
+            text::count(most),
+            text::count(capacity)
+        ))
+        .help("use fewer particles, or `undine run`"))
     }
 }
 

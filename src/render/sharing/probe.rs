@@ -6,13 +6,14 @@ use glium::uniform;
 
 use super::SharedVertices;
 use crate::error::{Doing, Error, Result};
+use crate::gpu::{Gpu, Kernel, Program, Recipe};
 use crate::render::Gl;
 use crate::render::shader::Shader;
 
 pub const VERTICES: usize = 1024;
 
 /// Twice, with other values, since a stale cache would pass once.
-pub fn check(gl: &Gl, vertices: &SharedVertices) -> Result<()> {
+pub fn check(gl: &Gl, gpu: &Gpu, vertices: &SharedVertices) -> Result<()> {
     let shader = Shader::new(gl, "screen.vert", "probe.frag")?;
     let row = Texture2d::empty_with_format(
         gl,
@@ -24,8 +25,15 @@ pub fn check(gl: &Gl, vertices: &SharedVertices) -> Result<()> {
     .doing("make a float texture")?;
     for round in [1.0, 2.0] {
         let written: Vec<_> =
-            (0..VERTICES).map(|index| Vec4::new(index as f32, round, 0.5, 1.0) / VERTICES as f32).collect();
-        vertices.writer.write(VERTICES, |buffer| buffer.write(0, &written))?;
+            (0..VERTICES).map(|index| Vec4::new(index as f32, round, 0.5, 1.0) / 1024.0).collect();
+        let writer = &vertices.writer;
+        let write = || {
+            let kernel = Kernel::new(&Program::build(gpu, Recipe::new(&["probe.cl"]))?, "probe", "probe")?;
+            writer.write(VERTICES, |buffer| kernel.launch(VERTICES, &[&round, &(VERTICES as u32), buffer]))
+        };
+        // As in the window: by a kernel, from a thread that has no GL context.
+        std::thread::scope(|scope| scope.spawn(write).join())
+            .unwrap_or_else(|_| Err(Error::failure("writing the buffer crashed")))?;
         vertices.read(gl, |vertices, _| {
             shader.draw(&mut row.as_surface(), 1, &uniform! { vertices: vertices }, &Default::default())
         })?;

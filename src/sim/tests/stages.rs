@@ -3,8 +3,9 @@ use std::sync::LazyLock;
 use glam::{DVec3, UVec2, Vec3};
 
 use super::reference::{Particle, Reference};
-use crate::gpu::{Buffer, Device, Gpu, Kernel, Program, Recipe, Scan};
+use crate::gpu::{Buffer, Device, DeviceKind, Gpu, Kernel, Program, Recipe, Scan};
 use crate::scene::Scene;
+use crate::sim::memory::MAP_WORDS;
 use crate::sim::{Footprint, Model, Simulation, step};
 
 static DEVICE: LazyLock<Device> = LazyLock::new(|| Device::choose(None).unwrap());
@@ -12,16 +13,14 @@ static DEVICE: LazyLock<Device> = LazyLock::new(|| Device::choose(None).unwrap()
 const COUNT: usize = 1500;
 
 /// Random particles: `piled` of them within one h of a corner, the rest within `reach` of it.
-fn cloud(seed: u64, set: &[&str], reach: f64, piled: usize, map_words: usize) -> Simulation {
+fn cloud(device: &Device, seed: u64, set: &[&str], reach: f64, piled: usize, map_words: usize) -> Simulation {
     let text = "domain.max = [0.2, 0.11, 0.1]\ndomain.friction = 0.8\ndomain.speed_loss = 0.25\n\
                 fluid = { spacing = 0.01, viscosity = 2, k = 50 }\n[[fill]]\nmax = [0.1, 0.1, 0.1]";
     let set: Vec<_> = set.iter().map(|set| set.to_string()).collect();
-    let model = Model {
-        particles: COUNT as u64,
-        ..Model::new(&Scene::parse("cloud", text, &set).unwrap(), 0).unwrap()
-    };
-    let (tank, footprint) = (model.tank(), Footprint { map_words, ..Footprint::new(model.particles) });
-    let mut simulation = Simulation::empty(&Gpu::open(&DEVICE).unwrap(), footprint, model).unwrap();
+    let mut model = Model::new(&Scene::parse("cloud", text, &set).unwrap(), 0).unwrap();
+    model.supply.capacity = COUNT as u64;
+    let (tank, footprint) = (model.tank(), Footprint { map_words, ..Footprint::new(&model) });
+    let mut simulation = Simulation::empty(&Gpu::open(device).unwrap(), footprint, model).unwrap();
 
     let mut random = fastrand::Rng::with_seed(seed);
     let mut unit = || DVec3::from_array([(); 3].map(|()| random.f64()));
@@ -36,19 +35,31 @@ fn cloud(seed: u64, set: &[&str], reach: f64, piled: usize, map_words: usize) ->
     simulation
 }
 
+fn as_gpu() -> Device {
+    let mut device = DEVICE.clone();
+    device.kind = DeviceKind::Gpu;
+    device
+}
+
 fn clouds() -> impl Iterator<Item = Simulation> {
     let cases: [(&[&str], f64, usize, usize); 9] = [
-        (&[], 1.0, 0, 10),
-        (&[], 1.0, 1200, 10),
+        (&[], 1.0, 0, MAP_WORDS),
+        (&[], 1.0, 1200, MAP_WORDS),
         (&[], 1.0, 100, 2),
-        (&["fluid.h=0.04"], 1.0, 0, 10),
-        (&["domain.max=[500, 300, 400]"], 0.12, 50, 10),
-        (&["domain.max=[3, 0.05, 0.05]"], 0.6, 0, 10),
-        (&["domain.periodic=[x, y, z]"], 1.0, 300, 10),
+        (&["fluid.h=0.04"], 1.0, 0, MAP_WORDS),
+        (&["domain.max=[500, 300, 400]"], 0.12, 50, MAP_WORDS),
+        (&["domain.max=[3, 0.05, 0.05]"], 0.6, 0, MAP_WORDS),
+        (&["domain.periodic=[x, y, z]"], 1.0, 300, MAP_WORDS),
         (&["domain.periodic=[x, y, z]", "domain.max=[0.07, 0.07, 0.07]"], 1.0, 0, 3),
-        (&["domain.periodic=[x, z]", "domain.max=[1.5, 0.06, 0.08]"], 2.0, 0, 10),
+        (&["domain.periodic=[x, z]", "domain.max=[1.5, 0.06, 0.08]"], 2.0, 0, MAP_WORDS),
     ];
-    (0..).zip(cases).map(|(seed, (set, reach, piled, words))| cloud(seed, set, reach, piled, words))
+    let on = move |device: Device, count| {
+        (0..count)
+            .zip(cases)
+            .map(move |(seed, (set, reach, piled, words))| cloud(&device, seed, set, reach, piled, words))
+    };
+    // A CPU runs the kernels in the shape that GPUs get, too.
+    on(DEVICE.clone(), 9).chain(on(as_gpu(), 4))
 }
 
 /// The state after the last step's density: before its kick if `velocity` is the sorted one.
@@ -96,14 +107,14 @@ fn inspect(simulation: &Simulation, body: &str) -> Vec<UVec2> {
     let kernel = Kernel::new(&Program::build(&simulation.gpu, recipe).unwrap(), "inspect", "test").unwrap();
     let found = Buffer::<UVec2>::new(&simulation.gpu, COUNT).unwrap();
     kernel
-        .launch(COUNT, &simulation.state.with_neighbours(&[&simulation.state.particles.position, &found]))
+        .launch(COUNT, &[&simulation.state.neighbours(), &simulation.state.particles.position, &found])
         .unwrap();
     found.read(0..COUNT).unwrap()
 }
 
 #[test]
 fn scan_sums_what_comes_before() {
-    let gpu = Gpu::open(&DEVICE).unwrap();
+    let gpu = Gpu::open(&as_gpu()).unwrap();
     let program = Program::build(&gpu, Recipe::new(&[Scan::FILE])).unwrap();
     let mut random = fastrand::Rng::with_seed(1);
     for len in [8, 4096, 100_008, 3_000_000] {
@@ -127,7 +138,7 @@ fn hash_and_sort_are_a_stable_sort_by_cell() {
             .collect();
         assert!(cells.iter().zip(&before).is_sorted_by(|a, b| a < b));
 
-        let table = Footprint::new(COUNT as u64).cells;
+        let table = Footprint::new(&simulation.model).cells;
         let starts: Vec<_> =
             (0..table).map(|cell| cells.partition_point(|&other| other < cell) as u32).collect();
         assert!(simulation.state.cell_start.read(0..table).unwrap() == starts);
@@ -242,7 +253,7 @@ fn drift_moves_wraps_and_bounces() {
 #[test]
 fn a_runaway_stops_the_run_with_its_time_and_place() {
     for speed in [f32::NAN, f32::INFINITY, 1e6] {
-        let mut simulation = cloud(0, &[], 1.0, 0, 10);
+        let mut simulation = cloud(&DEVICE, 0, &[], 1.0, 0, MAP_WORDS);
         simulation.advance(3).unwrap();
         simulation.state.particles.velocity.write(700, &[glam::Vec4::new(speed, 0.0, 0.0, 1000.0)]).unwrap();
         let error = simulation.advance(50).unwrap_err();

@@ -10,7 +10,6 @@ use super::vulkan::Memory;
 use crate::error::{Error, Result};
 use crate::render::Gl;
 use crate::render::sharing::vertices::{VertexTexture, new_texture};
-use crate::text;
 
 const DEVICE_UUID_EXT: u32 = 0x9597;
 const HANDLE_TYPE_OPAQUE_FD_EXT: u32 = 0x9586;
@@ -74,10 +73,6 @@ impl Importer {
 
     /// Makes one of glium's buffer textures, and points it at the imported memory instead of its own.
     pub fn import(&self, gl: &Gl, memory: &Memory, capacity: usize) -> Result<(VertexTexture, Imported)> {
-        if gl.get_capabilities().max_texture_buffer_size.is_none_or(|most| capacity > most as usize) {
-            return Err(Error::failure(format!("GL cannot draw {} particles", text::count(capacity as u64)))
-                .help("raise fluid.spacing, or use `undine run`"));
-        }
         let texture = new_texture(gl, 1)?;
         let name =
             self.name_of(&texture).ok_or_else(|| Error::failure("GL does not list the vertex texture"))?;

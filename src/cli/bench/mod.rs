@@ -1,6 +1,9 @@
 //! `undine bench`
 
+mod knot;
+
 use std::fmt;
+use std::time::Instant;
 
 use clap::Args;
 use serde::Serialize;
@@ -16,6 +19,7 @@ use crate::text;
 
 struct Case {
     name: &'static str,
+    /// A built-in scene's name, or a scene.
     scene: &'static str,
     set: &'static [&'static str],
     seconds: f64,
@@ -27,10 +31,13 @@ const fn dam_break(name: &'static str, set: &'static [&'static str], quick: bool
     Case { name, scene: "dam-break", set, seconds: 0.6, quick }
 }
 
+const WITH_SOLIDS: &str = include_str!("../../../assets/bench/solids.toml");
+
 const CASES: &[Case] = &[
     dam_break("reference", &["fluid.spacing=0.00525", "fluid.k=1156"], false),
     dam_break("default-stiffness", &["fluid.spacing=0.00525"], false),
     dam_break("wide-tank", &["fluid.spacing=0.00525", "fluid.k=1156", "domain.max=[48, 1, 18]"], false),
+    Case { name: "solids", scene: WITH_SOLIDS, set: &[], seconds: 0.6, quick: false },
     dam_break("cpu", &["fluid.spacing=0.015"], true),
     Case { name: "small", scene: "double-dam", set: &["fluid.particles=30000"], seconds: 1.0, quick: true },
     Case { name: "large", scene: "drop", set: &["fluid.particles=8000000"], seconds: 0.1, quick: false },
@@ -39,7 +46,7 @@ const CASES: &[Case] = &[
 #[derive(Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// reference, default-stiffness, wide-tank, cpu, small, large [default: all; on a CPU, cpu and small]
+    /// reference, default-stiffness, wide-tank, solids, cpu, small, large [default: all; on a CPU, cpu and small]
     cases: Vec<String>,
     #[command(flatten)]
     overrides: Overrides,
@@ -55,6 +62,8 @@ struct Outcome {
     wall_seconds_per_second: f64,
     milliseconds_per_step: f64,
     bytes_per_particle: f64,
+    /// From reading the scene to its first step.
+    setup_seconds: f64,
     /// Device time, from a sample of the steps.
     stage_milliseconds: serde_json::Map<String, serde_json::Value>,
     #[serde(flatten)]
@@ -86,15 +95,26 @@ fn find(name: &str) -> Result<&'static Case> {
 }
 
 fn measure(case: &Case, overrides: &[String], gpu: &Gpu) -> Result<Outcome> {
+    let knot = (case.scene == WITH_SOLIDS).then(knot::write).transpose()?;
+    let file = knot.iter().map(|knot| {
+        format!("solid.0.file={}", toml_edit::Value::from(knot.path().to_string_lossy().as_ref()))
+    });
     let overrides: Vec<_> =
-        case.set.iter().map(|set| set.to_string()).chain(overrides.iter().cloned()).collect();
-    let scene = Scene::parse(case.name, BuiltIn::named(case.scene)?.text, &overrides)?;
+        case.set.iter().map(|set| set.to_string()).chain(file).chain(overrides.iter().cloned()).collect();
+    let start = Instant::now();
+    let scene = Scene::parse(
+        case.name,
+        BuiltIn::named(case.scene).map_or(case.scene, |scene| scene.text),
+        &overrides,
+    )?;
     let mut session = Session::new(gpu, Model::new(&scene, DEFAULT_PARTICLES)?)?;
+    let setup_seconds = start.elapsed().as_secs_f64();
     Progress::new(case.seconds)?.run_to(&mut session, case.seconds)?;
     let report = session.report()?;
     let stages = session.simulation.stage_times.per_step();
     Ok(Outcome {
         case: case.name,
+        setup_seconds,
         wall_seconds_per_second: report.step_seconds / report.seconds,
         milliseconds_per_step: 1e3 * report.step_seconds / report.steps as f64,
         bytes_per_particle: report.device_bytes as f64 / report.particles as f64,
@@ -112,8 +132,10 @@ impl fmt::Display for Outcome {
             (text::count(self.report.particles), text::short(self.wall_seconds_per_second));
         writeln!(
             f,
-            "{}: {wall} wall s per simulated s; {particles} particles, {:.0} bytes each",
-            self.case, self.bytes_per_particle
+            "{}: {wall} wall s per simulated s; {particles} particles, {:.0} bytes each, ready in {} s",
+            self.case,
+            self.bytes_per_particle,
+            text::short(self.setup_seconds)
         )?;
         for (stage, milliseconds) in &self.stage_milliseconds {
             writeln!(f, "  {stage:<20} {:>8.3} ms", milliseconds.as_f64().unwrap_or_default())?;

@@ -1,0 +1,84 @@
+// An emitter is a short nozzle. Liquid in it moves at the jet's speed whatever presses on it, and
+// liquid around it is kept out, so it delivers under water as it does in the air.
+#include "lib/base.cl"
+
+// Along the jet from the emitter's `at`, in spacings.
+#define BIRTH_PLANE 0.5f
+#define NOZZLE_END 2.0f
+#define SENSOR_END 4.0f
+#define NOZZLE_WALL 0.6f
+
+// The jet slows as the pressure before it rises from the first to the second of these many heads.
+#define SLOWS_AT 1.5f
+#define STALLS_AT 2.5f
+#define PRESSURE_STEPS 256.0f
+
+// Liquid in the nozzle cannot make way, so this much compression is no sign of a blockage.
+#define NOZZLE_SQUEEZE 0.1f
+
+#define NO_SLOT 0xffffffffu
+
+// Moves each jet on by the step's drift, and gives slots to the layers that are due.
+INLINE void advance_nozzles(global Status *status, global const Emitter *emitters, global Nozzle *nozzles,
+                            const Params *params) {
+    status->slots = status->count + status->born;
+    status->born = 0;
+    for (uint n = 0; n < params->emitter_count && status->drift > 0.0f && !is_settling(params); n++) {
+        Emitter emitter = emitters[n];
+        Nozzle nozzle = nozzles[n];
+        float spacing = params->spacing, area = M_PI_F * emitter.radius * emitter.radius;
+        nozzle.sites = min((uint)(area / (spacing * spacing)) + 1, emitter.most_sites);
+        nozzle.radius = spacing * (sqrt(nozzle.sites / M_PI_F) + 0.35f);
+        // Layers are this far apart, so that the volume is π r² × speed however r fits the lattice.
+        float layer = spacing * at_least(nozzle.sites * spacing * spacing / area, 1.0f);
+
+        bool is_on = status->ticks >= emitter.start && status->ticks < emitter.stop &&
+                     status->slots + status->born + nozzle.sites <= params->room;
+        nozzle.to_empty = is_on ? NOZZLE_END * spacing : nozzle.to_empty - emitter.speed * status->drift;
+        nozzle.layers += is_on ? nozzle.speed * status->drift / layer : 0.0f;
+        nozzle.first_slot = NO_SLOT;
+        if (nozzle.layers >= 1.0f) {
+            nozzle.layers = fmin(nozzle.layers - 1.0f, 0.5f);
+            nozzle.ahead = BIRTH_PLANE * spacing + nozzle.layers * layer;
+            nozzle.first_slot = status->born;
+            nozzle.first_id = status->next_id < LAST_ID - nozzle.sites ? status->next_id : 0;
+            status->born += nozzle.sites;
+            status->next_id = nozzle.first_id + nozzle.sites;
+        }
+
+        float heads = nozzle.pressure_sum / (PRESSURE_STEPS * max(nozzle.sensed, 1u));
+        nozzle.heads += params->per_crossing * (heads - nozzle.heads);
+        nozzle.speed = emitter.speed * clamp((STALLS_AT - nozzle.heads) / (STALLS_AT - SLOWS_AT), 0.0f, 1.0f);
+        nozzle.pressure_sum = nozzle.sensed = 0;
+        nozzles[n] = nozzle;
+    }
+}
+
+// The velocity that the nozzles leave a particle.
+INLINE float3 through_nozzles(float3 position, float3 velocity, float pressure, global const Emitter *emitters,
+                              global Nozzle *nozzles, const Params *params) {
+    for (uint n = 0; n < params->emitter_count; n++) {
+        global Nozzle *nozzle = &nozzles[n];
+        float3 direction = xyz(emitters[n].direction), offset = position - xyz(emitters[n].at);
+        float along = dot(offset, direction) / params->spacing;
+        if (nozzle->to_empty <= 0.0f || along < -NOZZLE_WALL || along > SENSOR_END) continue;
+        float3 aside = offset - dot(offset, direction) * direction;
+        float radius = native_sqrt(length_squared(aside)), beyond = (radius - nozzle->radius) / params->spacing;
+        if (beyond > NOZZLE_WALL) continue;
+
+        if (beyond <= 0.0f && along >= 0.0f) {
+            float allowed = along < NOZZLE_END ? NOZZLE_SQUEEZE * params->k * params->ro0 : 0.0f;
+            float heads = at_least(pressure - allowed, 0.0f) / (params->ro0 * params->head);
+            if (along >= NOZZLE_END || heads > 0.0f) {
+                atomic_add(&nozzle->pressure_sum, (uint)(PRESSURE_STEPS * fmin(heads, 4.0f * STALLS_AT)));
+                atomic_inc(&nozzle->sensed);
+            }
+            if (along < NOZZLE_END) velocity = nozzle->speed * direction;
+        } else if (along < NOZZLE_END) {
+            float3 outward = beyond > -along ? aside / radius : -direction;
+            float depth = 1.0f - fmax(beyond, -along) / NOZZLE_WALL;
+            velocity += outward * at_least(0.25f * depth * nozzle->speed - dot(velocity, outward), 0.0f);
+        }
+    }
+    return velocity;
+}

@@ -1,0 +1,77 @@
+// Solids in the wall model of `lib/walls.cl`. In a flat wall, the image of a neighbour lies
+// √(r² + 4 dᵢ dⱼ) from the particle, where d is each one's distance to the wall. That needs no plane,
+// so it serves for any shape; and it is the same from both ends, so it conserves energy.
+#include "lib/smoothing.cl"
+#include "solids/forms.cl"
+
+// In spacings: it gives a particle in a right-angled corner the density of its three images.
+#define CORNER_ROUNDING 0.9f
+
+// The normal and the distance of the solids around `point`, and which is the nearest.
+INLINE float4 locate(float3 point, bool exact, uchar *nearest, const World *world, const Params *params) {
+    Surface all = NO_SURFACE;
+    float least = params->h, rounding = CORNER_ROUNDING * params->spacing;
+    *nearest = NO_SOLID;
+    for (uint solid = 0; solid < params->solid_count; solid++) {
+        Surface surface = surface_at(solid, point, rounding, exact, world, params);
+        if (surface.distance >= params->h) continue;
+        all = nearer(all, surface, rounding);
+        if (surface.distance < least) *nearest = solid, least = surface.distance;
+    }
+    if (*nearest == NO_SOLID) return (float4)((float3)(0.0f), 1e3f * params->h);
+    // In a tight corner the distance may fall below 0. This keeps it positive, with no kink.
+    float root = native_sqrt(all.distance * all.distance + 0.01f * params->spacing * params->spacing);
+    return 0.5f * (all.distance + root) * (float4)(all.normal / root, 1.0f);
+}
+
+INLINE lanes image_distance_squared(lanes distance_squared, float4 own, Lanes4 other) {
+    return distance_squared + 4.0f * own.w * other.w;
+}
+
+// What a neighbour and its image add to the density's sum.
+INLINE lanes with_image(lanes distance_squared, float4 own, Lanes4 other, const Params *params) {
+    return smoothing(distance_squared, params) + smoothing(image_distance_squared(distance_squared, own, other), params);
+}
+
+// Whether a thin wall parts two particles. They then face opposite ways, each behind the other's wall.
+typedef struct {
+    lanes seen;  // From 0, parted, to 1. It fades, so that density does not jump as liquid rounds a rim.
+    Lanes3 by_offset, by_normal;  // Its gradients with the offset and with the particle's own normal.
+} Sight;
+
+// From 0 to 1 as `x` goes from 0 to 1, level at both ends.
+INLINE lanes ease(lanes x, lanes *slope) {
+    x = at_most(positive_part(x), 1.0f);
+    *slope = 6.0f * x * (1.0f - x);
+    return x * x * (3.0f - 2.0f * x);
+}
+
+INLINE Sight sight_of(Lanes3 offset, float4 own, Lanes4 other, const Params *params) {
+    Lanes3 none = {0.0f, 0.0f, 0.0f}, normal = {other.x, other.y, other.z};
+    lanes opposed = -dot3(broadcast(own.xyz), normal);
+    if (!any_lane(opposed > 0.0f)) return (Sight){1.0f, none, none};
+    Lanes3 apart = add_scaled(broadcast(own.xyz), -1.0f, normal);
+    float per_length = 0.6f / params->spacing;
+    lanes opposed_slope, behind_slope, behind = ease(per_length * dot3(offset, apart), &behind_slope);
+    opposed = ease(opposed, &opposed_slope);
+    lanes by_behind = -per_length * opposed * behind_slope;
+    return (Sight){1.0f - opposed * behind, add_scaled(none, by_behind, apart),
+                   add_scaled(add_scaled(none, by_behind, offset), opposed_slope * behind, normal)};
+}
+
+// How the normal at `point` changes along `way`.
+INLINE float3 turn_of_normal(float3 point, float3 normal, float3 way, const World *world, const Params *params) {
+    float length = native_sqrt(length_squared(way)), nudge = 0.02f * params->spacing;
+    if (length == 0.0f) return 0.0f;
+    uchar nearest;
+    float3 there = locate(point + way * (nudge / length), false, &nearest, world, params).xyz;
+    // A crease in a shape has no gradient.
+    return length_squared(there - normal) < 0.04f ? (there - normal) * (length / nudge) : (float3)(0.0f);
+}
+
+// The particle's velocity less that of a neighbour's image. `own` is relative to the solid, and
+// `relative` to the neighbour itself.
+INLINE Lanes3 relative_to_image(float3 own, Lanes3 relative, Lanes3 normal, float slip) {
+    Lanes3 other = add_scaled(broadcast(own), -1.0f, relative);
+    return add_scaled(add_scaled(broadcast(own), -slip, other), (1.0f + slip) * dot3(other, normal), normal);
+}

@@ -1,0 +1,157 @@
+//! A mesh as the kernels ask about it, in a time that does not grow with its triangles: a sparse
+//! grid of distances and normals, and in each cell the few triangles that a particle there can hit.
+//! `kernels/solids/field.cl` reads it.
+
+use glam::{DVec3, UVec3, Vec3, Vec4};
+use rayon::prelude::*;
+
+use super::{Bounds, Line, Mesh, Openings};
+
+/// Cells along a brick's side. Each has a node at its centre, and a brick has a layer of nodes more
+/// all round, so that the 27 around a cell share a brick.
+pub const BRICK_CELLS: u32 = 6;
+const SIDE: usize = BRICK_CELLS as usize + 2;
+const NODES: usize = SIDE * SIDE * SIDE;
+
+/// In place of a brick that is far from the surface.
+pub const OUTSIDE: i32 = -1;
+pub const INSIDE: i32 = -2;
+
+/// Keeps nodes off the faces of meshes with round coordinates, where they would have no normal.
+const SKEW: DVec3 = DVec3::new(0.318_309, 0.414_213, 0.577_215);
+
+/// Lengths in metres.
+#[derive(Clone, Copy, Debug)]
+pub struct FieldScale {
+    pub cell: f64,
+    /// How far from the surface the distance is known.
+    pub band: f64,
+    /// A cell lists the triangles that come this near it.
+    pub reach: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DistanceField {
+    pub origin: DVec3,
+    /// Bricks along each axis.
+    pub size: UVec3,
+    /// Each brick's number, or [`OUTSIDE`] or [`INSIDE`].
+    pub bricks: Vec<i32>,
+    /// For each brick's nodes: the outward normal, and the distance, negative inside.
+    pub nodes: Vec<Vec4>,
+    /// For the cell whose 27 nodes start at each node, where its list starts; it ends where the next one starts.
+    pub list_starts: Vec<u32>,
+    pub lists: Vec<u32>,
+    pub triangles: Vec<[Vec3; 3]>,
+}
+
+struct Brick {
+    nodes: Vec<Vec4>,
+    lists: Vec<Vec<u32>>,
+}
+
+impl DistanceField {
+    /// Covers `region`. With no `inside`, the mesh is only a wall.
+    /// `None` if that takes more than `max_bytes`.
+    pub fn new(
+        mesh: &Mesh,
+        inside: Option<Openings>,
+        region: Bounds,
+        scale: FieldScale,
+        max_bytes: f64,
+    ) -> Option<Self> {
+        let (side, origin) = (scale.cell * f64::from(BRICK_CELLS), region.min - SKEW * scale.cell);
+        let size = ((region.max - origin) / side).ceil();
+        if size.element_product() * (size_of::<i32>() * 8) as f64 > max_bytes {
+            return None;
+        }
+        let size = size.as_uvec3();
+        let corner = |index: usize| origin + side * unravel(index, size.x as usize, size.y as usize);
+        let classify = |index| {
+            let middle = corner(index) + side / 2.0;
+            match mesh.nearest(middle, scale.band + side * 3f64.sqrt() / 2.0) {
+                Some(_) => 0,
+                None if spans(mesh, inside, middle).iter().any(|span| span.contains(&middle.x)) => INSIDE,
+                None => OUTSIDE,
+            }
+        };
+        let mut field = Self {
+            origin,
+            size,
+            bricks: (0..size.element_product() as usize).into_par_iter().map(classify).collect(),
+            ..Self::default()
+        };
+        let near: Vec<_> = (0..field.bricks.len()).filter(|&index| field.bricks[index] == 0).collect();
+        if (near.len() * NODES * (size_of::<Vec4>() + 2 * size_of::<u32>())) as f64 > max_bytes {
+            return None;
+        }
+        for batch in near.chunks(1024) {
+            let bricks: Vec<_> =
+                batch.par_iter().map(|&index| Brick::new(mesh, inside, corner(index), scale)).collect();
+            batch.iter().zip(bricks).for_each(|(&index, brick)| field.add(index, brick));
+        }
+        field.triangles = mesh.triangles().map(|corners| corners.map(|corner| corner.as_vec3())).collect();
+        Some(field)
+    }
+
+    /// Puts another field's parts after this one's, so that one set of buffers holds both.
+    pub fn append(&mut self, other: Self) {
+        let (bricks, lists, triangles) =
+            ((self.nodes.len() / NODES) as i32, self.lists.len() as u32, self.triangles.len() as u32);
+        self.bricks.extend(other.bricks.iter().map(|&brick| if brick < 0 { brick } else { brick + bricks }));
+        self.list_starts.extend(other.list_starts.iter().map(|start| start + lists));
+        self.lists.extend(other.lists.iter().map(|triangle| triangle + triangles));
+        self.nodes.extend(other.nodes);
+        self.triangles.extend(other.triangles);
+    }
+
+    pub fn bytes(&self) -> f64 {
+        (size_of_val(&self.nodes[..]) + size_of_val(&self.list_starts[..]) + size_of_val(&self.lists[..]))
+            as f64
+    }
+
+    fn add(&mut self, index: usize, brick: Brick) {
+        self.bricks[index] = (self.nodes.len() / NODES) as i32;
+        self.nodes.extend(brick.nodes);
+        for list in brick.lists {
+            self.list_starts.push(self.lists.len() as u32);
+            self.lists.extend(list);
+        }
+    }
+}
+
+impl Brick {
+    fn new(mesh: &Mesh, inside: Option<Openings>, corner: DVec3, scale: FieldScale) -> Self {
+        let (half_diagonal, far) = (scale.cell * 3f64.sqrt() / 2.0, scale.band + scale.cell);
+        let mut brick = Self { nodes: Vec::with_capacity(NODES), lists: Vec::with_capacity(NODES) };
+        let mut row = Vec::new();
+        for node in (0..NODES).map(|index| unravel(index, SIDE, SIDE)) {
+            let point = corner + scale.cell * (node - 0.5);
+            if node.x == 0.0 {
+                row = spans(mesh, inside, point);
+            }
+            let sign = if row.iter().any(|span| span.contains(&point.x)) { -1.0 } else { 1.0 };
+            let away = mesh.nearest(point, far).map(|nearest| point - nearest);
+            let distance = away.map_or(far, DVec3::length);
+            brick.nodes.push(
+                (sign * away.unwrap_or_default().normalize_or_zero()).extend(sign * distance).as_vec4(),
+            );
+
+            let has_list =
+                node.max_element() < f64::from(BRICK_CELLS) && distance < scale.reach + 3.0 * half_diagonal;
+            let cell = Bounds { min: point + scale.cell / 2.0, max: point + 1.5 * scale.cell };
+            brick.lists.push(if has_list { mesh.triangles_near(cell, scale.reach) } else { Vec::new() });
+        }
+        brick
+    }
+}
+
+/// Where the line along x through `point` is inside.
+fn spans(mesh: &Mesh, inside: Option<Openings>, point: DVec3) -> Vec<std::ops::Range<f64>> {
+    inside.map(|openings| mesh.spans(Line::along(0, point), openings)).unwrap_or_default()
+}
+
+/// The x, y and z of an index that runs fastest along x.
+fn unravel(index: usize, size_x: usize, size_y: usize) -> DVec3 {
+    DVec3::new((index % size_x) as f64, (index / size_x % size_y) as f64, (index / size_x / size_y) as f64)
+}

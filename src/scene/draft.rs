@@ -1,0 +1,103 @@
+//! Edits to a scene's objects, made in the text of its file so that comments and layout stay.
+
+use glam::DVec3;
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike};
+
+use super::save::{entry, replace, to_text};
+use super::{Content, List, ObjectId, Scene};
+use crate::error::{Doing, Result};
+use crate::param::Value;
+use crate::text;
+
+/// Keys within an object, each with its value as TOML, or `None` to take it out.
+pub type Changes = Vec<(String, Option<String>)>;
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Add(List, Changes),
+    Change(ObjectId, Changes),
+    Move(ObjectId, DVec3),
+    Remove(ObjectId),
+}
+
+/// The text of `scene`'s file after `edit`. What the scene has from `--set` or by default, and
+/// would lose by the edit, is written out first.
+pub(super) fn apply(text: &str, scene: &Scene, edit: Option<&Edit>) -> Result<String> {
+    let mut document: DocumentMut = text.parse().doing("edit the scene file")?;
+    for object in scene.objects.iter().filter(|_| edit.is_some() || !scene.has_default_fill) {
+        let unwritten = object.properties.iter().filter(|property| property.is_unwritten);
+        let changes: Changes =
+            unwritten.map(|property| (property.key.clone(), property.content.to_toml())).collect();
+        if !changes.is_empty() {
+            change(&mut document, object.id, &changes)?;
+        }
+    }
+    match edit {
+        None => {}
+        Some(Edit::Add(list, changes)) => {
+            let index = tables(&mut document, *list).map_or(0, |tables| tables.len());
+            change(&mut document, ObjectId { list: *list, index }, changes)?;
+        }
+        Some(Edit::Change(id, changes)) => change(&mut document, *id, changes)?,
+        Some(Edit::Move(id, by)) => change(&mut document, *id, &moved(scene, *id, *by))?,
+        Some(Edit::Remove(id)) => {
+            if let Some(tables) = tables(&mut document, id.list).filter(|tables| id.index < tables.len()) {
+                tables.remove(id.index);
+            }
+        }
+    }
+    Ok(to_text(&document, text))
+}
+
+fn moved(scene: &Scene, id: ObjectId, by: DVec3) -> Changes {
+    let places = scene
+        .object(id)
+        .into_iter()
+        .flat_map(|object| &object.properties)
+        .filter(|property| property.is_place);
+    let moved = places.filter_map(|property| match property.content {
+        Content::Value(_, Value::Vector(at)) => Some((
+            property.key.clone(),
+            Some(Value::Vector(text::tidy(at + by, scene.tank().size())).to_string()),
+        )),
+        _ => None,
+    });
+    moved.collect()
+}
+
+/// The list as `[[name]]` tables, however it was written.
+fn tables(document: &mut DocumentMut, list: List) -> Option<&mut ArrayOfTables> {
+    let item = entry(document.as_table_mut(), list.key()).or_insert(Item::None);
+    let tables = std::mem::take(item)
+        .into_array_of_tables()
+        .unwrap_or_else(|lone| lone.into_table().into_iter().collect());
+    *item = Item::ArrayOfTables(tables);
+    item.as_array_of_tables_mut()
+}
+
+fn change(document: &mut DocumentMut, id: ObjectId, changes: &Changes) -> Result<()> {
+    let Some(tables) = tables(document, id.list) else { return Ok(()) };
+    if id.index == tables.len() {
+        tables.push(Table::new());
+    }
+    let Some(object) = tables.get_mut(id.index) else { return Ok(()) };
+    changes.iter().try_for_each(|(key, value)| set(object, key, value.as_deref()))
+}
+
+fn set(table: &mut dyn TableLike, key: &str, value: Option<&str>) -> Result<()> {
+    match (key.split_once('.'), value) {
+        (Some((inner, rest)), _) => {
+            let inner = entry(table, inner).or_insert(toml_edit::value(InlineTable::new()));
+            inner.as_table_like_mut().map_or(Ok(()), |inner| set(inner, rest, value))?;
+            inner.as_inline_table_mut().into_iter().for_each(InlineTable::fmt);
+            Ok(())
+        }
+        (None, Some(value)) => replace(entry(table, key).or_insert(toml_edit::value(0)), value),
+        (None, None) => {
+            if let toml_edit::Entry::Occupied(entry) = entry(table, key) {
+                entry.remove();
+            }
+            Ok(())
+        }
+    }
+}

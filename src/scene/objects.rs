@@ -1,0 +1,189 @@
+//! The things in a scene. Reading one also declares its keys, for the panel and the writer.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::fields::{Fields, Key};
+use super::motion::{self, Motion};
+use super::{MAX_SECONDS, shapes};
+use crate::error::Result;
+use crate::geometry::{Bounds, MassProperties, Openings, Shape};
+use crate::param::{Kind, Range};
+
+/// Liquid at the start.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fill {
+    pub shape: Shape,
+    pub velocity: DVec3,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solid {
+    pub name: String,
+    pub shape: Shape,
+    /// A container: a wall with no thickness, to whose inside the fills are cut.
+    pub hollow: bool,
+    /// `None` follows the tank's.
+    pub friction: Option<f64>,
+    pub motion: Motion,
+    pub body: Option<Arc<FreeBody>>,
+    /// sRGB and opacity.
+    pub color: [f32; 4],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FreeBody {
+    pub density: f64,
+    pub mass: MassProperties,
+    /// A point and a unit vector.
+    pub hinge: Option<(DVec3, DVec3)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Emitter {
+    pub at: DVec3,
+    /// A unit vector.
+    pub direction: DVec3,
+    pub radius: f64,
+    pub speed: f64,
+    pub start: f64,
+    pub stop: f64,
+}
+
+const SHARE: Range = Range::new(0.0, 1.0);
+const TIME: Range = Range::new(0.0, MAX_SECONDS);
+
+pub(super) fn fill(fields: &Fields, tank: Bounds) -> Result<Fill> {
+    let velocity = Key::new(
+        "velocity",
+        "m/s",
+        Kind::Vector(Range::new(-1e4, 1e4)),
+        "The liquid's velocity at the start.",
+    );
+    Ok(Fill { shape: shapes::read(fields, tank)?, velocity: fields.get(velocity, DVec3::ZERO)? })
+}
+
+pub(super) fn solid(fields: &Fields, tank: Bounds) -> Result<Solid> {
+    let name =
+        fields.text("name", "What the panel and reports call it.")?.unwrap_or_else(|| fields.path.clone());
+    let shape = shapes::read(fields, tank)?;
+    let hollow =
+        fields.get(Key::new("hollow", "", Kind::Flag, "A container: fills are cut to its inside."), false)?;
+    let friction = fields.get(
+        Key::new(
+            "friction",
+            "",
+            Kind::NumberOrAuto(SHARE),
+            "From 0 (free slip) to 1 (no slip). Without it, that of the tank's walls.",
+        ),
+        None,
+    )?;
+    let density = fields.get(
+        Key::new(
+            "density",
+            "kg/m³",
+            Kind::NumberOrAuto(Range::new(1e-3, 1e6)),
+            "Makes it a free body. Without it, it is fixed or follows its motion.",
+        ),
+        None,
+    )?;
+    let hinge = if density.is_some() || fields.has("hinge") {
+        fields.within("hinge", |hinge| read_hinge(hinge, &shape))?
+    } else {
+        None
+    };
+    let motion = if density.is_none() || fields.has("motion") {
+        motion::read(fields, shape.bounds().center())?
+    } else {
+        Motion::Still
+    };
+
+    let usual = if density.is_some() { DVec3::new(0.93, 0.56, 0.24) } else { DVec3::new(0.62, 0.64, 0.68) };
+    let color = fields.get(Key::new("color", "", Kind::Vector(SHARE), "Red, green and blue."), usual)?;
+    let opacity = fields.get(
+        Key::new("opacity", "", Kind::Number(SHARE), "From 0 (unseen) to 1."),
+        if hollow { 0.2 } else { 1.0 },
+    )?;
+
+    let body = match density {
+        None if hinge.is_some() => {
+            return Err(fields.refuse(
+                "hinge",
+                "only a free body can have a hinge",
+                "give it a `density`, or turn it with `motion`",
+            ));
+        }
+        None => None,
+        Some(_) if motion != Motion::Still => {
+            return Err(fields.refuse(
+                "motion",
+                "a free body cannot follow a motion",
+                "take out `density` or `motion`",
+            ));
+        }
+        Some(_) if matches!(shape, Shape::Terrain(_)) => {
+            return Err(fields.refuse("density", "terrain cannot be a free body", "take out `density`"));
+        }
+        Some(density) => {
+            let mass = MassProperties::of(&shape, Openings::Open).filter(|_| !hollow).ok_or_else(|| {
+                fields.refuse(
+                    "density",
+                    "a hollow shape or an open shell has no volume, and so no mass",
+                    "use a closed mesh whose walls have a thickness, or take out `density`",
+                )
+            })?;
+            Some(Arc::new(FreeBody { density, mass, hinge }))
+        }
+    };
+    Ok(Solid { name, shape, hollow, friction, motion, body, color: color.extend(opacity).as_vec4().into() })
+}
+
+fn read_hinge(fields: &Fields, shape: &Shape) -> Result<Option<(DVec3, DVec3)>> {
+    let usual = if fields.has("at") { DVec3::Z } else { DVec3::ZERO };
+    let Some(axis) = fields
+        .get(Key::direction("axis", "The axis that the body turns about; all zero for no hinge."), usual)?
+        .try_normalize()
+    else {
+        fields.ignore("at");
+        return Ok(None);
+    };
+    Ok(Some((fields.get(Key::place("at", "A point of the hinge's axis."), shape.bounds().center())?, axis)))
+}
+
+pub(super) fn emitter(fields: &Fields, tank: Bounds) -> Result<Emitter> {
+    let at = fields.get(
+        Key::place("at", "The centre of the nozzle."),
+        tank.min + tank.size() * DVec3::new(0.125, 0.8, 0.5),
+    )?;
+    let direction = fields.unit_vector(Key::direction("direction", "Where the jet points."), DVec3::X)?;
+    let radius = fields.get(Key::length("radius", "The jet's radius."), tank.size().min_element() / 20.0)?;
+    let speed =
+        fields.get(Key::new("speed", "m/s", Kind::Number(Range::new(0.0, 1e4)), "The jet's speed."), 2.0)?;
+    let start = fields.get(Key::new("start", "s", Kind::Number(TIME), "When it opens."), 0.0)?;
+    let stop: Option<f64> = fields
+        .get(Key::new("stop", "s", Kind::NumberOrAuto(TIME), "When it closes. Without it, never."), None)?;
+    if stop.is_some_and(|stop| stop < start) {
+        return Err(fields.refuse("stop", "it stops before it starts", "make `stop` later than `start`"));
+    }
+    if radius > tank.size().max_element() {
+        return Err(fields.refuse("radius", "the jet is wider than the tank", "give `radius` in metres"));
+    }
+    Ok(Emitter { at, direction, radius, speed, start, stop: stop.unwrap_or(MAX_SECONDS) })
+}
+
+impl Emitter {
+    /// m³/s
+    pub fn flow(&self) -> f64 {
+        std::f64::consts::PI * self.radius * self.radius * self.speed
+    }
+
+    pub fn nozzle(&self) -> Shape {
+        let along = self.direction * self.radius;
+        Shape::Cylinder { from: self.at - 1.5 * along, to: self.at + 0.8 * along, radius: 1.3 * self.radius }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around([self.at]).grown(self.radius)
+    }
+}

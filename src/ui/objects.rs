@@ -1,0 +1,213 @@
+//! The panel's page for fills, solids, emitters and drains: a list, and the selected one's keys.
+
+use egui::{Button, ComboBox, RichText, ScrollArea, TextEdit, Ui};
+use glam::DVec3;
+
+use super::controls::{self, CONTROL_WIDTH};
+use super::{Action, State, View};
+use crate::geometry::Bounds;
+use crate::param::{Kind, Value};
+use crate::scene::{Changes, Content, Edit, List, Object, ObjectId, Property};
+use crate::text;
+
+const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "terrain"];
+
+/// A value that is being dragged or typed. The scene changes, and restarts, when that ends.
+pub type Pending = Option<(ObjectId, String, Content)>;
+
+pub fn show(ui: &mut Ui, view: &View, state: &mut State, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| List::ALL.into_iter().for_each(|list| add_menu(ui, list, view, state, actions)));
+    let objects = &view.scene.objects;
+    ScrollArea::vertical()
+        .id_salt("objects")
+        .max_height(132.0)
+        .min_scrolled_height(132.0)
+        .auto_shrink(false)
+        .show_rows(ui, 18.0, objects.len(), |ui, rows| {
+            objects[rows].iter().for_each(|object| {
+                drop(ui.selectable_value(&mut state.selection.id, Some(object.id), title(object)))
+            });
+        });
+    let selected = state.selection.id.and_then(|id| view.scene.object(id));
+    ui.horizontal(|ui| {
+        for (label, tooltip, enabled, action) in [
+            ("Undo", "Take back the last edit (Ctrl+Z)", view.can_undo, Action::Undo),
+            ("Redo", "Make it again (Ctrl+Y)", view.can_redo, Action::Redo),
+            ("Delete", "Delete the selected object (Del)", selected.is_some(), Action::Delete),
+        ] {
+            if ui
+                .add_enabled(enabled, Button::new(label).min_size([82.0, 22.0].into()))
+                .on_hover_text(tooltip)
+                .clicked()
+            {
+                actions.push(action);
+            }
+        }
+    });
+    ui.separator();
+    let Some(object) = selected else {
+        ui.weak("Select an object here or in the picture. Drop a mesh file on the window to add it. Each edit restarts the run.");
+        return;
+    };
+    object
+        .properties
+        .iter()
+        .for_each(|property| row(ui, object.id, property, view, &mut state.pending, actions));
+}
+
+fn title(object: &Object) -> String {
+    let word = |key| match object.get(key) {
+        Some(Content::Value(_, Value::Word(word))) => format!("   {word}"),
+        Some(Content::Text(text)) if !text.is_empty() => format!("   “{text}”"),
+        _ => String::new(),
+    };
+    format!("{}{}{}", object.id, word("shape"), word("name"))
+}
+
+fn add_menu(ui: &mut Ui, list: List, view: &View, state: &mut State, actions: &mut Vec<Action>) {
+    let (label, tank) =
+        (format!("+ {}", list.key()), view.snapshot.map_or(view.scene.tank(), |snapshot| snapshot.tank()));
+    if list == List::Emitter {
+        actions.extend(
+            ui.button(label)
+                .clicked()
+                .then(|| Action::Edit(Edit::Add(list, vec![("speed".into(), Some("2".into()))]))),
+        );
+        return;
+    }
+    ui.menu_button(label, |ui| {
+        for shape in SHAPES {
+            actions.extend(
+                ui.button(shape)
+                    .clicked()
+                    .then(|| Action::Edit(Edit::Add(list, new_shape(list, shape, tank)))),
+            );
+        }
+        if ui.button("mesh…").clicked() {
+            state.import.open(list, None);
+        }
+    });
+}
+
+/// Of a size to suit the tank: a fill in the air, a solid or a drain on the floor.
+fn new_shape(list: List, shape: &str, tank: Bounds) -> Changes {
+    let half = text::significant(tank.size().min_element() / 6.0, 2);
+    let center =
+        tank.center().with_y(if list == List::Fill { tank.max.y - 2.0 * half } else { tank.min.y + half });
+    let point = |offset: DVec3| Value::Vector(text::tidy(center + half * offset, tank.size()));
+    let keys = match shape {
+        "box" => vec![("min", point(DVec3::NEG_ONE)), ("max", point(DVec3::ONE))],
+        "sphere" => vec![("center", point(DVec3::ZERO)), ("radius", Value::Number(half))],
+        "cylinder" => {
+            vec![("from", point(DVec3::NEG_Y)), ("to", point(DVec3::Y)), ("radius", Value::Number(half))]
+        }
+        _ => Vec::new(),
+    };
+    let keys = keys.into_iter().map(|(key, value)| (key.to_owned(), Some(value.to_string())));
+    [("shape".to_owned(), Some(format!("\"{shape}\"")))].into_iter().chain(keys).collect()
+}
+
+fn row(
+    ui: &mut Ui,
+    id: ObjectId,
+    property: &Property,
+    view: &View,
+    pending: &mut Pending,
+    actions: &mut Vec<Action>,
+) {
+    let key = property.key.as_str();
+    let is_mine =
+        |(object, pending_key, _): &(ObjectId, String, Content)| *object == id && pending_key == key;
+    let mut content = pending
+        .take_if(|pending| is_mine(pending))
+        .map_or_else(|| property.content.clone(), |(.., content)| content);
+    let mut is_typing = false;
+    ui.push_id((id, key), |ui| {
+        controls::labelled(
+            ui,
+            RichText::new(key.split_once('.').filter(|(table, _)| *table == "motion").map_or(
+                key.replace('.', " "),
+                |(table, inner)| {
+                    if inner == "kind" { table.into() } else { format!("    {inner}") }
+                },
+            )),
+            property.help,
+            property.unit,
+            |ui| match &mut content {
+                Content::Text(text) => {
+                    is_typing =
+                        ui.add(TextEdit::singleline(text).desired_width(CONTROL_WIDTH - 8.0)).has_focus()
+                }
+                // Another shape has other keys: that is a new object.
+                Content::Value(_, Value::Word(word)) if key == "shape" => drop(ui.label(*word)),
+                Content::Value(kind, value) => edit(ui, key, *kind, value, view.scene.tank()),
+            },
+            |_| (),
+        );
+    });
+    if content == property.content {
+        return;
+    }
+    if is_typing || ui.input(|input| input.pointer.any_down()) {
+        *pending = Some((id, key.to_owned(), content));
+    } else {
+        actions.push(Action::Edit(Edit::Change(id, changes(key, &content))));
+    }
+}
+
+/// Some keys rule others out, which then go too.
+fn changes(key: &str, content: &Content) -> Changes {
+    let value = content.to_toml();
+    let gone = match key {
+        "motion.kind" => Some("motion"),
+        "density" if value.is_some() => Some("motion"),
+        "density" => Some("hinge"),
+        _ => None,
+    };
+    gone.map(|key| (key.to_owned(), None)).into_iter().chain([(key.to_owned(), value)]).collect()
+}
+
+fn edit(ui: &mut Ui, key: &str, kind: Kind, value: &mut Value, tank: Bounds) {
+    if let Kind::NumberOrAuto(_) = kind {
+        let mut is_given = *value != Value::Auto;
+        if ui.checkbox(&mut is_given, "").changed() {
+            let usual = [("density", 500.0), ("stop", 5.0)]
+                .into_iter()
+                .find(|(name, _)| *name == key)
+                .map_or(0.5, |(_, usual)| usual);
+            *value = if is_given { Value::Number(usual) } else { Value::Auto };
+        }
+    }
+    match (kind, value) {
+        (_, Value::Vector(color)) if key == "color" => {
+            let before = (*color * 255.0).round().as_u8vec3().to_array();
+            let mut picked = before;
+            ui.color_edit_button_srgb(&mut picked);
+            if picked != before {
+                *color = text::tidy(DVec3::from(picked.map(f64::from)) / 255.0, DVec3::ONE);
+            }
+        }
+        (Kind::Vector(range), Value::Vector(vector)) => {
+            let speed = if key == "rotation" { 1.0 } else { tank.size().min_element() / 200.0 };
+            controls::vector(ui, vector, range, speed);
+        }
+        (Kind::Number(range) | Kind::NumberOrAuto(range), Value::Number(number)) => {
+            controls::plain_number(ui, number, range, (number.abs() / 100.0).max(1e-3))
+        }
+        (Kind::Count(range), Value::Number(number)) => {
+            controls::plain_number(ui, number, range, 0.1);
+            *number = number.round();
+        }
+        (Kind::Word(words), Value::Word(chosen)) => {
+            ComboBox::from_id_salt(key).selected_text(*chosen).show_ui(ui, |ui| {
+                words
+                    .iter()
+                    .filter(|word| **word != "table")
+                    .for_each(|word| drop(ui.selectable_value(chosen, word, *word)));
+                ui.weak("For a table, drop a\nCSV file on the window.");
+            });
+        }
+        (_, Value::Flag(flag)) => drop(ui.checkbox(flag, "")),
+        _ => {}
+    }
+}

@@ -1,0 +1,184 @@
+//! Free bodies: floating, sinking, contacts and hinges.
+
+use std::f64::consts::PI;
+
+use glam::DVec3;
+use undine::geometry::{Line, Openings};
+use undine::session::Session;
+use undine::sim::{Gesture, SolidPose};
+
+use crate::support::*;
+
+const POOL: &str =
+    "domain.max = [0.44, 0.6, 0.44]\nfluid.spacing = 0.02\n[[fill]]\nmax = [0.44, 0.26, 0.44]\n";
+
+/// A drop in a corner stands in for the liquid that a scene must have.
+const DRY: &str = "fluid = { spacing = 0.02, k = 400 }\n[[fill]]\nmax = [0.02, 0.02, 0.02]\n";
+
+fn pose_at(session: &mut Session, solid: usize, time: f64) -> SolidPose {
+    session.run_to(time).unwrap_or_else(|error| panic!("{error}"));
+    session.simulation.poses(time).unwrap().solids[solid]
+}
+
+/// The volume of solid 0 below the level of the liquid along the tank's walls.
+fn displaced(session: &mut Session, time: f64) -> f64 {
+    let particles = particles_at(session, time);
+    let pose = pose_at(session, 0, time);
+    let is_clear = |at: &DVec3| (*at - pose.center).with_y(0.0).length() > 0.19;
+    let level = 2.0 * mean(particles.iter().map(|s| s.position.as_dvec3()).filter(is_clear).map(|at| at.y));
+    let lines = (0..150 * 150).map(|n| {
+        Line::along(
+            1,
+            pose.center + 0.0026 * DVec3::new(f64::from(n % 150) - 74.7, 0.0, f64::from(n / 150) - 74.3),
+        )
+    });
+    let spans = lines.flat_map(|line| {
+        session.scene.solids[0].shape.spans(line.transformed(pose.placement.inverse()), Openings::Open)
+    });
+    spans.map(|span| (span.end.min(level) - span.start).max(0.0)).sum::<f64>() * 0.0026 * 0.0026
+}
+
+fn floats(name: &str, volume: f64, shape: impl Fn(f64) -> String) {
+    for density in [250.0, 500.0, 750.0] {
+        // It starts a spacing too high.
+        let mut session = session(
+            &format!("{POOL}[[solid]]\n{}\ndensity = {density}", shape(0.38 - 0.2 * density / 1000.0)),
+            &[],
+        );
+        let found = mean((0..30).map(|n| displaced(&mut session, 2.0 + 0.05 * f64::from(n))));
+        assert_within(
+            &format!("floating {name} of density {density}, weight displaced"),
+            1000.0 * found / (density * volume) - 1.0,
+            0.05,
+        );
+    }
+}
+
+#[test]
+fn a_floating_sphere_displaces_its_weight() {
+    floats("sphere", 4.0 / 3.0 * PI * 0.001, |y| format!("center = [0.22, {y}, 0.22]\nradius = 0.1"));
+}
+
+#[test]
+fn a_floating_box_displaces_its_weight() {
+    floats("box", 0.008, |y| format!("min = [0.12, {}, 0.12]\nmax = [0.32, {}, 0.32]", y - 0.1, y + 0.1));
+}
+
+#[test]
+fn bodies_from_foam_to_steel_come_to_rest() {
+    for (density, start, heights) in
+        [(50.0, 0.1, 0.28..0.36), (50.0, 0.45, 0.28..0.36), (8000.0, 0.45, 0.06..0.075)]
+    {
+        let text = format!(
+            "{POOL}[[solid]]\nmin = [0.14, {}, 0.15]\nmax = [0.3, {}, 0.29]\ndensity = {density}",
+            start - 0.06,
+            start + 0.06
+        );
+        let mut session = session(&text, &["fluid.spacing=0.025"]);
+        let fastest = (0..300)
+            .map(|n| pose_at(&mut session, 0, 0.01 * f64::from(n)).velocity.length())
+            .fold(0.0, f64::max);
+        let end = pose_at(&mut session, 0, 3.0);
+        assert!(
+            fastest < 3.0 && end.velocity.length() < 0.15 && heights.contains(&end.center.y),
+            "{density}: {fastest} m/s, {end:?}"
+        );
+    }
+}
+
+#[test]
+fn a_tall_log_tips_over() {
+    let log = "[[solid]]\nfrom = [0.21, 0.14, 0.22]\nto = [0.23, 0.42, 0.22]\nradius = 0.05\ndensity = 500";
+    let mut session = session(&format!("{POOL}{log}"), &["fluid.spacing=0.025"]);
+    assert!(pose_at(&mut session, 0, 3.0).placement.transform_vector3(DVec3::Y).y.abs() < 0.25);
+}
+
+#[test]
+fn a_body_and_the_liquid_keep_their_momentum_between_them() {
+    let text = "domain = { max = [2, 1, 1], gravity = [0, 0, 0] }\nfluid.spacing = 0.02\n[[fill]]\nmin = [0.3, 0.4, 0.4]\nmax = [0.5, 0.6, 0.6]\nvelocity = [1, 0, 0]\n\
+                [[solid]]\nmin = [0.55, 0.44, 0.35]\nmax = [0.7, 0.7, 0.65]\ndensity = 900";
+    let mut session = session(text, &[]);
+    let liquid = 0.008 * particles_at(&mut session, 0.3).iter().map(|s| s.velocity.as_dvec3()).sum::<DVec3>();
+    let body = 900.0 * 0.15 * 0.26 * 0.3 * pose_at(&mut session, 0, 0.3).velocity;
+    assert!(body.x > 2.0);
+    assert_within("momentum of a splash and a body", (liquid + body - 8.0 * DVec3::X).length() / 8.0, 0.01);
+}
+
+#[test]
+fn bodies_land_on_the_tank_on_a_sheet_and_on_each_other() {
+    let sheet = temporary(
+        "shelf.obj",
+        &obj(&[[1.1, 0.2, -1.0], [1.7, 0.2, -1.0], [1.7, 0.2, 1.0], [1.1, 0.2, 1.0]], &[vec![0, 1, 2, 3]]),
+    );
+    let text = format!(
+        "{DRY}[[solid]]\nmin = [0.4, 0.1, 0.15]\nmax = [0.7, 0.3, 0.45]\ndensity = 1000\n[[solid]]\nmin = [0.47, 0.5, 0.22]\nmax = [0.62, 0.6, 0.37]\ndensity = 3000\n\
+         [[solid]]\ncenter = [1.3, 0.9, 0.3]\nradius = 0.05\ndensity = 50\n[[solid]]\nfile = {:?}",
+        sheet.path()
+    );
+    let mut session = session(&text, &[]);
+    for (solid, expected) in
+        [[0.55, 0.1, 0.3], [0.545, 0.25, 0.295], [1.3, 0.25, 0.3]].into_iter().enumerate()
+    {
+        let pose = pose_at(&mut session, solid, 1.5);
+        assert!(
+            (pose.center.y - expected[1]).abs() < 0.004
+                && pose.center.distance(expected.into()) < 0.02
+                && pose.velocity.length() < 0.02,
+            "{pose:?}"
+        );
+    }
+}
+
+#[test]
+fn a_hinged_bar_swings_with_a_pendulums_period() {
+    let bar = "[[solid]]\nfrom = [0.8, 0.9, 0.3]\nto = [0.85, 0.4, 0.3]\nradius = 0.02\ndensity = 700\nhinge = { at = [0.8, 0.9, 0], axis = [0, 0, 1] }";
+    let mut session = session(&format!("{DRY}{bar}"), &[]);
+    let length = 0.05f64.hypot(0.5);
+    let period = 2.0 * PI * ((length * length / 3.0 + 0.0001) / (9.81 * length / 2.0)).sqrt();
+    for (periods, side) in [(0.25, 0.0), (0.5, -1.0), (2.0, 1.0), (2.25, 0.0)] {
+        let center = pose_at(&mut session, 0, periods * period).center;
+        assert!(
+            (center.x - 0.8 - 0.025 * side).abs() < 0.001 && (center.z - 0.3).abs() < 1e-4,
+            "{center} after {periods} periods"
+        );
+    }
+}
+
+#[test]
+fn the_mouse_carries_and_throws_a_body_lifts_the_liquid_and_tilts_the_tank() {
+    let mut session = session(
+        &format!("{POOL}[[solid]]\ncenter = [0.1, 0.26, 0.22]\nradius = 0.06\ndensity = 500"),
+        &["fluid.spacing=0.03"],
+    );
+    let (at, to) = (DVec3::new(0.1, 0.3, 0.22), DVec3::new(0.3, 0.5, 0.22));
+    session.simulation.touch(Gesture::Hold { solid: 0, at, to });
+    assert!(pose_at(&mut session, 0, 1.0).placement.transform_point3(at).distance(to) < 0.03);
+    session.simulation.touch(Gesture::Hold { solid: 0, at, to: to - DVec3::X });
+    session.run_to(1.04).unwrap();
+    session.simulation.touch(Gesture::None);
+    assert!(pose_at(&mut session, 0, 1.06).velocity.x < -0.5);
+
+    let near = |session: &mut Session, time, y: f32| {
+        particles_at(session, time)
+            .iter()
+            .filter(|s| s.position.truncate().distance([0.3, y].into()) < 0.05)
+            .count()
+    };
+    let stir =
+        |y, pulls| Gesture::Stir { sight: Line::along(2, DVec3::new(0.3, y, 0.0)), radius: 0.12, pulls };
+    session.simulation.touch(stir(0.33, true));
+    assert!(near(&mut session, 2.5, 0.35) > 40);
+    session.simulation.touch(stir(0.2, false));
+    assert!(near(&mut session, 3.5, 0.2) < 10);
+
+    session.simulation.touch(Gesture::Carry { shift: DVec3::ZERO, tilt: 0.3 * DVec3::Z });
+    let centres: Vec<_> =
+        (0..20).map(|n| centre(&particles_at(&mut session, 5.0 + 0.05 * f64::from(n)))).collect();
+    let tank = session.simulation.poses(session.seconds()).unwrap().tank;
+    assert!(tank.transform_vector3(DVec3::X).distance(DVec3::new(0.3f64.cos(), 0.3f64.sin(), 0.0)) < 1e-3);
+    // A level surface in a tilted box moves the centre by L² tan θ / 12 H.
+    assert!(
+        (mean(centres.iter().map(|&centre| tank.inverse().transform_point3(centre).x)) - 0.22 + 0.0192).abs()
+            < 0.005
+    );
+}

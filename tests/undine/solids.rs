@@ -1,0 +1,213 @@
+//! Fixed and moving solids: no leak, no gap, and no stir in still water.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::DVec3;
+use undine::session::Session;
+use undine::sim::Sample;
+
+use crate::support::*;
+
+/// Each particle's position in the coordinates that solid 0 was given in.
+fn seen_from_solid(session: &mut Session, time: f64) -> Vec<DVec3> {
+    let particles = particles_at(session, time);
+    let back = session.simulation.poses(time).unwrap().solids[0].placement.inverse();
+    particles.iter().map(|particle| back.transform_point3(particle.position.as_dvec3())).collect()
+}
+
+/// A square cup 0.2 wide inside and 0.4 high, whose floor is at y = 0.
+fn cup(wall: f64) -> String {
+    let ring = |half: f64, y: f64| [[-half, y, -half], [half, y, -half], [half, y, half], [-half, y, half]];
+    let rings = [ring(0.1, 0.0), ring(0.1, 0.4), ring(0.1 + wall, 0.4), ring(0.1 + wall, -wall)];
+    let mut faces = vec![vec![0, 1, 2, 3], vec![12, 13, 14, 15]];
+    faces.extend((0..12).map(|n| vec![n, n / 4 * 4 + (n + 1) % 4, n / 4 * 4 + (n + 1) % 4 + 4, n + 4]));
+    obj(rings.as_flattened(), &faces)
+}
+
+#[test]
+fn nothing_passes_a_wall_a_quarter_of_a_spacing_thick() {
+    let file = temporary("cup.obj", &cup(0.005));
+    // 1 m/s at the middle of each swing.
+    for motion in
+        ["", &format!("motion = {{ amplitude = [{0}, 0, {0}], period = 0.5 }}", 0.5 / TAU / 2f64.sqrt())]
+    {
+        let text = format!(
+            "domain = {{ min = [-0.3, -0.1, -0.3], max = [0.3, 0.39, 0.3] }}\nfluid.spacing = 0.02\n\
+             [[fill]]\nmin = [-0.1, 0, -0.1]\nmax = [0.1, 0.2, 0.1]\n[[solid]]\nfile = {:?}\n{motion}",
+            file.path()
+        );
+        let mut session = session(&text, &[]);
+        assert_eq!(session.simulation.count(), 1000);
+        for frame in 0..=200 {
+            let inside = |point: &DVec3| point.x.abs() < 0.1 && point.z.abs() < 0.1 && point.y > 0.0;
+            assert!(
+                seen_from_solid(&mut session, f64::from(frame) * 0.0123).iter().all(inside),
+                "frame {frame} of {motion}"
+            );
+        }
+    }
+}
+
+#[test]
+fn nothing_passes_an_open_sheet_that_a_dam_break_hits() {
+    // Folded, so that the liquid is driven into a crease.
+    let corners = [
+        [0.8, -0.1, -0.1],
+        [0.8, 1.1, -0.1],
+        [1.05, -0.1, 0.3],
+        [1.05, 1.1, 0.3],
+        [0.8, -0.1, 0.7],
+        [0.8, 1.1, 0.7],
+    ];
+    let file = temporary("sheet.obj", &obj(&corners, &[vec![0, 1, 3], vec![0, 2, 3], vec![2, 3, 5, 4]]));
+    for set in ["domain.speed_loss=1", "domain.speed_loss=0"] {
+        let mut session =
+            session(&format!("fluid.spacing = 0.03\n[[solid]]\nfile = {:?}", file.path()), &[set]);
+        let mut nearest = f64::INFINITY;
+        for frame in 0..150 {
+            let ahead = |point: &DVec3| 1.05 - 0.625 * (point.z - 0.3).abs() - point.x;
+            nearest = seen_from_solid(&mut session, f64::from(frame) * 0.01)
+                .iter()
+                .map(ahead)
+                .fold(nearest, f64::min);
+        }
+        assert!(nearest > 0.0 && nearest < 0.015, "{nearest}");
+    }
+}
+
+#[test]
+fn water_at_rest_around_solids_stays_at_rest_with_the_right_pressure() {
+    let cup = temporary("cup.obj", &cup(0.004));
+    let mesh =
+        format!("file = {:?}\nscale = 0.8\nrotation = [0, 25, 70]\nposition = [0.45, 0.1, 0.15]", cup.path());
+    for (name, solid) in [
+        ("sphere", "shape = 'sphere'\ncenter = [0.3, 0.14, 0.15]\nradius = 0.08"),
+        ("box", "min = [0.207, 0, 0.08]\nmax = [0.38, 0.163, 0.3]"),
+        ("cylinder", "from = [0.1, 0.05, 0.1]\nto = [0.45, 0.4, 0.2]\nradius = 0.05"),
+        ("thin cup", &mesh),
+        ("terrain", "shape = 'terrain'\nmax = [0.6, 0.12, 0.3]"),
+        ("container", "shape = 'sphere'\ncenter = [0.3, 0.16, 0.15]\nradius = 0.148\nhollow = true"),
+    ] {
+        let mut session = session(
+            "still",
+            &["fluid.spacing=0.015", &format!("solid=[{{ {} }}]", solid.replace('\n', ", "))],
+        );
+        let particles = particles_at(&mut session, 3.0);
+        assert_within(
+            &format!("still water with a {name}, rms speed"),
+            session.simulation.summary().unwrap().rms_speed,
+            0.02,
+        );
+        if name != "sphere" {
+            continue;
+        }
+        let gap = |s: &Sample| (s.position.as_dvec3().distance(DVec3::new(0.3, 0.14, 0.15)) - 0.08) / 0.015;
+        let (layer, open): (Vec<_>, Vec<_>) =
+            particles.iter().filter(|s| (s.position.y - 0.14).abs() < 0.06).partition(|s| gap(s) < 1.0);
+        let head = |group: &[&Sample]| {
+            mean(group.iter().map(|s| f64::from(s.pressure + 9810.0 * (s.position.y - 0.14))))
+        };
+        assert_within("pressure of the layer at a sphere", head(&layer) / head(&open) - 1.0, 0.06);
+        assert_within("gap at a sphere, in spacings", mean(layer.iter().map(|s| gap(s))) - 0.5, 0.1);
+    }
+}
+
+#[test]
+fn a_flat_solid_holds_the_liquid_as_the_tanks_wall_does() {
+    let column =
+        "fluid = { spacing = 0.04, k = 400 }\ndomain.friction = 0.7\n[[fill]]\nmax = [0.4, 0.6, 0.6]\n";
+    let mut bare = session(column, &[]);
+    let mut on_solid = session(
+        &format!("{column}[[solid]]\nmin = [-1, -1, -1]\nmax = [3, 0, 1]"),
+        &["domain.min=[0, -0.2, 0]"],
+    );
+    let [bare, on_solid] = [&mut bare, &mut on_solid].map(|session| centre(&particles_at(session, 0.4)));
+    assert!(bare.x > 0.45 && bare.distance(on_solid) < 0.004, "{bare} and {on_solid}");
+}
+
+#[test]
+fn fills_leave_out_solids_and_keep_their_volume() {
+    let volume = |solid: &str| {
+        let model =
+            model(&format!("fluid.spacing = 0.01\n[[fill]]\nmax = [1.6, 0.5, 0.6]\n[[solid]]\n{solid}"), &[]);
+        model.particles as f64 * 1e-6
+    };
+    let ball = 4.0 / 3.0 * PI * 0.008;
+    assert!(
+        ((0.48 - volume("shape = 'sphere'\ncenter = [0.8, 0.25, 0.3]\nradius = 0.2")) / ball - 1.0).abs()
+            < 0.01
+    );
+    assert!((volume("shape = 'sphere'\nradius = 0.2\nhollow = true") / (ball / 2.0) - 1.0).abs() < 0.01);
+
+    let mut session =
+        session("still", &["fluid.spacing=0.02", "solid.0.center=[0.3, 0.15, 0.15]", "solid.0.radius=0.093"]);
+    assert!(
+        particles_at(&mut session, 0.0).iter().all(|s| s
+            .position
+            .as_dvec3()
+            .distance(DVec3::new(0.3, 0.15, 0.15))
+            > 0.093)
+    );
+}
+
+#[test]
+fn solids_follow_their_motion() {
+    let table = temporary("path.csv", "t,x,rz\n0.1,0.1,0\n0.3,0.3,450\n");
+    let text = format!(
+        "fluid.spacing = 0.1\n[[solid]]\nradius = 0.05\nmotion = {{ kind = 'spin', center = [1, 0.5, 0], axis = [0, 0, 2], rpm = -30 }}\n\
+         [[solid]]\nradius = 0.05\nmotion = {{ kind = 'sway', amplitude = [0, 0.1, 0], period = 0.8 }}\n\
+         [[solid]]\nradius = 0.05\nmotion = {{ kind = 'table', file = {:?}, center = [0.7, 0.5, 0] }}",
+        table.path()
+    );
+    let mut session = session(&text, &[]);
+    for time in [0.0, 0.05, 0.17, 0.26, 0.5] {
+        session.run_to(time).unwrap();
+        let share = ((time - 0.1) / 0.2).clamp(0.0, 1.0);
+        let turned = share * 450f64.to_radians();
+        let expected = [
+            DVec3::new(1.0 - 0.2 * (PI * time).cos(), 0.5 + 0.2 * (PI * time).sin(), 0.3),
+            DVec3::new(0.8, 0.5 + 0.1 * (TAU * time / 0.8).sin(), 0.3),
+            DVec3::new(0.8 + 0.2 * share + 0.1 * turned.cos(), 0.5 + 0.1 * turned.sin(), 0.3),
+        ];
+        for (pose, expected) in session.simulation.poses(time).unwrap().solids.iter().zip(expected) {
+            assert!(pose.center.distance(expected) < 2e-4, "{} is not {expected} at {time}", pose.center);
+        }
+    }
+}
+
+/// The solver works in the tank's frame, so a drop that touches nothing checks every apparent force.
+#[test]
+fn a_moving_tank_does_not_move_what_it_does_not_touch() {
+    let table = temporary("roll.csv", "t,x,y,rz,ry\n0,0,0,0,0\n0.1,0.05,0,8,-5\n0.15,0,0.02,-3,0\n");
+    for motion in [
+        "{ rpm = 20, axis = [1, 1, 3], center = [1, 0.4, 0.3] }",
+        "{ amplitude = [0.1, 0.05, 0], period = 0.7 }",
+        &format!("{{ file = {:?} }}", table.path()),
+    ] {
+        let text = "fluid = { spacing = 0.02, k = 2000 }\n[[fill]]\nmin = [0.8, 0.7, 0.3]\nmax = [0.82, 0.72, 0.32]\nvelocity = [0.5, 0, 0]";
+        let mut session = session(text, &[&format!("domain.motion={motion}")]);
+        let start = particles_at(&mut session, 0.0)[0];
+        let end = particles_at(&mut session, 0.25)[0];
+        assert!(start.velocity.distance([0.5, 0.0, 0.0].into()) < 1e-6);
+        assert!(
+            (end.position - start.position).distance([0.125, -4.905 * 0.0625, 0.0].into()) < 2e-3,
+            "{end:?} in {motion}"
+        );
+        assert!(end.velocity.distance([0.5, -9.81 * 0.25, 0.0].into()) < 0.01, "{end:?} in {motion}");
+    }
+}
+
+#[test]
+fn a_solids_own_friction_drags_the_liquid_round() {
+    let spun = |friction: &str| {
+        let text = "domain = { max = [0.3, 0.3, 0.1], periodic = ['z'], gravity = [0, 0, 0] }\nfluid = { spacing = 0.0125, viscosity = 20 }\n[[fill]]\n\
+                    [[solid]]\nfrom = [0.15, 0.15, -0.1]\nto = [0.15, 0.15, 0.2]\nradius = 0.12\nhollow = true\nmotion = { rpm = 20 }";
+        let particles = particles_at(&mut session(text, &[friction]), 0.5);
+        let arm = |s: &Sample| s.position.truncate() - 0.15;
+        mean(particles.iter().map(|s| arm(s).perp_dot(s.velocity.truncate()).into()))
+            / mean(particles.iter().map(|s| arm(s).length_squared().into()))
+            / (TAU / 3.0)
+    };
+    assert_within("a drum with no slip, the liquid's lag", 1.0 - spun("solid.0.friction=1"), 0.03);
+    assert_within("a drum with free slip, the liquid's spin", spun("solid.0.friction=0"), 0.03);
+}
