@@ -13,6 +13,7 @@ INLINE void hash(float3 point, global Ticket *ticket, global uint *cell_count, c
 kernel void drift_and_hash(const Params params, const Grid grid, global const Status *status, WORLD_ARGUMENTS,
                            global float4 *restrict position, global float4 *restrict velocity,
                            global const uint *restrict id, global const float4 *restrict settled,
+                           global const uchar *restrict nearest_solid,
                            global Ticket *restrict tickets, global uint *restrict cell_count) {
     uint i = get_global_id(0);
     if (i >= status->slots) return;
@@ -20,7 +21,7 @@ kernel void drift_and_hash(const Params params, const Grid grid, global const St
     float4 before = velocity[i];
     float3 point = position[i].xyz, after = before.xyz;
     float3 target = is_settling(&params) && status->drift > 0.0f ? settled[i].xyz : point + status->drift * after;
-    if (id[i] != REMOVED) drift(i, &point, target, &after, id[i], &world, &params);
+    if (id[i] != REMOVED) drift(i, &point, target, &after, id[i], OBJECTS && nearest_solid[i] != NO_SOLID, &world, &params);
     if (id[i] == REMOVED || has_left(point, &world, &params)) {
         tickets[i].cell = REMOVED;
         return;

@@ -3,15 +3,16 @@
 #include "lib/walls.cl"
 #include "solids/collide.cl"
 
-// Moves a particle to `target`, as far as the walls and solids let it.
-INLINE void drift(uint i, float3 *position, float3 target, float3 *velocity, uint id, const World *world,
-                  const Params *params) {
+// Moves a particle to `target`, as far as the walls and solids let it. No step is long enough to
+// reach a solid that the last one did not find near.
+INLINE void drift(uint i, float3 *position, float3 target, float3 *velocity, uint id, bool is_near_solid,
+                  const World *world, const Params *params) {
     float margin = contact_margin(id, params);
 #if OBJECTS
     float3 unheld = target, before = *position;
     *velocity = collide(&target, *velocity, margin, params);
     before += PERIODIC ? target - unheld : (float3)(0.0f);
-    collide_with_solids(i, before, &target, velocity, margin, world, params);
+    if (is_near_solid) collide_with_solids(i, before, &target, velocity, margin, world, params);
     // Between a solid and the tank, the tank's margin gives way.
     *position = into_tank(target, 0.05f * margin, params);
 #else

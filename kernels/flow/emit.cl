@@ -11,7 +11,8 @@
 kernel void emit(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, WORLD_ARGUMENTS,
                  global const Emitter *emitters, global const Nozzle *nozzles, global const float2 *sites,
                  uint site_count, global const float4 *restrict sorted_position,
-                 global float4 *restrict position, global float4 *restrict velocity, global uint *restrict id) {
+                 global float4 *restrict position, global float4 *restrict velocity, global uint *restrict id,
+                 global uchar *restrict nearest_solid) {
     uint n = get_global_id(0) / site_count, site = get_global_id(0) % site_count;
     if (n >= params.emitter_count || nozzles[n].first_slot == NO_SLOT || site >= nozzles[n].sites) return;
     Emitter emitter = emitters[n];
@@ -33,5 +34,7 @@ kernel void emit(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *
     uint slot = status->count + nozzles[n].first_slot + site;
     position[slot] = (float4)(point, 0.0f);
     velocity[slot] = (float4)(nozzles[n].speed * direction, params.ro0);
+    // Any solid will do: it only makes the first drift look for them.
+    if (OBJECTS) nearest_solid[slot] = 0;
     id[slot] = is_blocked ? REMOVED : nozzles[n].first_id + site;
 }

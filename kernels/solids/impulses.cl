@@ -43,3 +43,29 @@ INLINE void push_back(uint solid, uint particle, float3 point, float3 change, fl
     add_rounded(sums + 6, MASS_STEPS * (stiff * row_sums(normal) + sticky));
     add_rounded(sums + 9, MASS_STEPS * (stiff * row_sums(cross(arm, normal)) + sticky * length_squared(arm)));
 }
+
+// Sums one value of one solid over its buckets into the first, as a float's bits, and empties the rest.
+INLINE void gather_buckets(uint value, const World *world, const Params *params) {
+    global int *first = bucket_of(value / IMPULSE_VALUES, 0, world, params) + value % IMPULSE_VALUES;
+    long sum = 0;
+    // Two loops: with a store between them, each load would wait for the one before.
+    _Pragma("unroll 8") for (uint bucket = 0; bucket < params->impulse_buckets; bucket++) sum += first[bucket * IMPULSE_VALUES];
+    for (uint bucket = 1; bucket < params->impulse_buckets; bucket++) first[bucket * IMPULSE_VALUES] = 0;
+    *first = as_int((float)sum);
+}
+
+// What the liquid did to a body in a step, in SI units along its principal axes.
+typedef struct {
+    float3 impulse, moment, hold, turning_hold;
+} Load;
+
+// Takes the sums that `gather_buckets` left.
+INLINE Load take_load(uint body, const World *world, const Params *params) {
+    global int *sums = bucket_of(body, 0, world, params);
+    float radius = world->solids[body].radius;
+    float per_impulse = params->mass * sqrt(params->k) / IMPULSE_STEPS, per_mass = params->mass / MASS_STEPS;
+    Load load = {per_impulse * as_float3(vload3(0, sums)), per_impulse * radius * as_float3(vload3(1, sums)),
+                 per_mass * as_float3(vload3(2, sums)), per_mass * radius * radius * as_float3(vload3(3, sums))};
+    for (int value = 0; value < IMPULSE_VALUES; value++) sums[value] = 0;
+    return load;
+}

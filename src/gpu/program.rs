@@ -1,6 +1,6 @@
 //! Builds programs, or finds them built: in this process, or in the cache on disk.
 
-use std::ffi::{CStr, CString};
+use std::ffi::CString;
 use std::sync::PoisonError;
 
 use ocl::core::{self, ProgramBuildInfo, ProgramInfo, ProgramInfoResult};
@@ -10,7 +10,16 @@ use super::{Gpu, Recipe, cache};
 use crate::error::{Doing, Error, Result};
 
 // Not `-cl-fast-relaxed-math`: the kernels ask for the fast forms where those are good enough.
-const OPTIONS: &CStr = c"-cl-std=CL1.2 -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero -w";
+const OPTIONS: &str = "-cl-std=CL1.2 -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero -w";
+
+/// A kernel gets the registers of its hungriest branch. That is the one for the few particles beside
+/// a solid, and would halve how many of the others run at once.
+const NVIDIA_OPTIONS: &str = " -cl-nv-maxrregcount=72";
+
+fn options(gpu: &Gpu) -> String {
+    OPTIONS.to_owned()
+        + if gpu.device.require("cl_nv_compiler_options").is_ok() { NVIDIA_OPTIONS } else { "" }
+}
 
 pub struct Program {
     pub(super) gpu: Gpu,
@@ -21,7 +30,7 @@ impl Program {
     pub fn build(gpu: &Gpu, recipe: Recipe) -> Result<Self> {
         let source = recipe.define("LANES", gpu.lanes()).define("TEAM_SIZE", gpu.team_size()).assemble()?;
         let key = xxhash_rust::xxh3::xxh3_128(
-            format!("{}{OPTIONS:?}{}", gpu.device.fingerprint(), source.text).as_bytes(),
+            format!("{}{}{}", gpu.device.fingerprint(), options(gpu), source.text).as_bytes(),
         );
         let mut programs = gpu.programs.lock().unwrap_or_else(PoisonError::into_inner);
         let program = match programs.get(&key) {
@@ -56,7 +65,13 @@ fn from_source(gpu: &Gpu, source: &Assembled, entry: &cache::Entry) -> Result<co
 }
 
 fn compile(gpu: &Gpu, program: core::Program) -> Result<core::Program> {
-    match core::build_program(&program, Some(&[gpu.device.id]), &OPTIONS.to_owned(), None, None) {
+    match core::build_program(
+        &program,
+        Some(&[gpu.device.id]),
+        &CString::new(options(gpu)).doing("pass the build options")?,
+        None,
+        None,
+    ) {
         Ok(()) => Ok(program),
         Err(error) => {
             let log = core::get_program_build_info(&program, gpu.device.id, ProgramBuildInfo::BuildLog)

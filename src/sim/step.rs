@@ -139,6 +139,7 @@ impl Step {
                 &p.velocity,
                 &p.id,
                 settled,
+                &p.nearest_solid,
                 tickets,
                 cell_start,
             ],
@@ -215,6 +216,7 @@ impl Step {
                 &p.position,
                 &p.velocity,
                 &p.id,
+                &p.nearest_solid,
             ],
         )
     }

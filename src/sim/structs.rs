@@ -57,6 +57,12 @@ crate::gpu::device_structs! {
         w: f32,
     }
 
+    Matrix {
+        x: Vec3,
+        y: Vec3,
+        z: Vec3,
+    }
+
     /// Where a frame is, and how it moves, in the frame around it.
     Pose {
         position: Vec3,
@@ -160,10 +166,9 @@ crate::gpu::device_structs! {
         /// The box around all that it can touch.
         middle: Vec3,
         reach: Vec3,
-        /// Along and about its principal axes.
-        inverse_mass: Vec3,
-        inverse_inertia: Vec3,
-        contacts: u32,
+        /// With what the liquid's hold adds; zero unless it is free.
+        inverse_mass: Matrix,
+        inverse_inertia: Matrix,
     }
 
     Contact {

@@ -62,8 +62,6 @@ pub fn assert_in_tank(session: &Session, particles: &[Sample]) {
 #[track_caller]
 pub fn assert_within(what: &str, error: f64, limit: f64) {
     println!("{what}: {error:+.4} (limit {limit})");
-        return;
-    }
     assert!(error.abs() <= limit, "{what} is {error}, over the limit of {limit}");
 }
 

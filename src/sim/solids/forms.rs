@@ -104,7 +104,7 @@ impl Fields {
 
     pub fn upload(mut self, gpu: &Gpu) -> Result<DeviceFields> {
         let all = &mut self.0;
-        all.list_starts.push(all.lists.len() as u32);
+        all.list_starts.extend((!all.nodes.is_empty()).then_some(all.lists.len() as u32));
         Ok(DeviceFields {
             bricks: Buffer::from_slice(gpu, &all.bricks)?,
             nodes: Buffer::from_slice(gpu, &all.nodes)?,
