@@ -7,6 +7,7 @@ use super::document::Document;
 use super::picture::Picture;
 use crate::error::{Error, Result};
 use crate::geometry::Mesh;
+use crate::param::Settings;
 use crate::scene::{Edit, LinkedFile, List, ObjectId};
 use crate::session::{Command, Request, Runner, Snapshot};
 use crate::ui::{self, Action};
@@ -24,11 +25,11 @@ pub struct Desk {
     pub driver_advice: Option<String>,
     /// A confirmation, and when it goes.
     pub toast: Option<(String, Instant)>,
+    pub is_closed: bool,
 }
 
 impl Desk {
     pub fn act(&mut self, action: Action, snapshot: &Snapshot, picture: &mut Picture) {
-        let settings = &snapshot.user_settings;
         match action {
             Action::Send(request) => self.runner.send(request),
             Action::Open(location) => {
@@ -41,10 +42,20 @@ impl Desk {
                 self.panel.selection.id.into_iter().for_each(|id| self.edit(&Edit::Remove(id), snapshot))
             }
             Action::Undo | Action::Redo => {
-                let undone = self.document.undo(matches!(action, Action::Redo), settings);
+                let (settings, count) = (self.settings(snapshot), self.document.scene().objects.len());
+                let undone = self.document.undo(matches!(action, Action::Redo), &settings);
+                if self.document.scene().objects.len() != count {
+                    self.panel.deselect();
+                }
                 undone.into_iter().for_each(|command| self.send(Ok(command), RUNS_ON));
             }
             Action::Save => self.save(snapshot),
+            Action::Close { saves } => {
+                if saves {
+                    self.save(snapshot);
+                }
+                self.is_closed = !saves || !self.document.has_unsaved_edits();
+            }
             Action::DismissFileError => self.file_error = None,
             Action::DismissAdvice => self.driver_advice = None,
             Action::Orbit(drag) => picture.move_camera(|camera| camera.orbit(drag)),
@@ -52,6 +63,22 @@ impl Desk {
             Action::Zoom(factor) => picture.move_camera(|camera| camera.zoom(factor)),
             Action::FrameTank => picture.frame_tank(),
         }
+    }
+
+    /// Edits that exist nowhere else are asked about, once.
+    pub fn ask_to_close(&mut self) {
+        self.is_closed = self.panel.asks_to_save || !self.document.has_unsaved_edits();
+        self.panel.asks_to_save = !self.is_closed;
+    }
+
+    /// The panel then holds another scene's values.
+    fn is_behind(&self, snapshot: &Snapshot) -> bool {
+        snapshot.is_behind_file || self.runner.is_starting()
+    }
+
+    fn settings(&self, snapshot: &Snapshot) -> Settings {
+        if self.is_behind(snapshot) { &self.document.scene().settings } else { &snapshot.user_settings }
+            .clone()
     }
 
     /// Returns whether the file has changed.
@@ -68,27 +95,26 @@ impl Desk {
 
     fn show_another(&mut self, load: Result<Command>, picture: &mut Picture) {
         if load.is_ok() {
-            self.panel.selection.id = None;
+            self.panel.deselect();
             picture.frame_tank();
         }
         self.send(load, RUNS_ON);
     }
 
     fn edit(&mut self, edit: &Edit, snapshot: &Snapshot) {
-        let edited = self.document.edit(edit, &snapshot.user_settings);
+        let edited = self.document.edit(edit, &self.settings(snapshot));
         match (edit, &edited) {
             (Edit::Add(list, _), Ok(_)) => self.panel.select(
                 self.document.scene().objects.iter().map(|object| object.id).rfind(|id| id.list == *list),
             ),
-            (Edit::Remove(_), Ok(_)) => self.panel.select(None),
+            (Edit::Remove(_), Ok(_)) => self.panel.deselect(),
             _ => {}
         }
         self.send(edited, "That edit was not made");
     }
 
     fn save(&mut self, snapshot: &Snapshot) {
-        // The panel would then hold another scene's values.
-        let saved = if snapshot.is_behind_file || self.runner.is_starting() {
+        let saved = if self.is_behind(snapshot) {
             Err(Error::failure("the scene that runs is not yet the one in the file")
                 .help("wait for it to start, or mend what kept it from starting"))
         } else {

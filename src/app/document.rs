@@ -22,7 +22,6 @@ pub type Check = Box<dyn Fn(&Scene) -> Result<()>>;
 struct Version {
     source: SceneSource,
     scene: Scene,
-    has_unsaved_edits: bool,
 }
 
 /// It moves on only to a scene that passes the check, so it never differs from the one that runs.
@@ -44,7 +43,7 @@ impl Document {
             .filter(|found| matches!(found, Location::File(_)))
             .chain(BUILT_IN.iter().map(Location::BuiltIn))
             .collect();
-        let now = Version { source, scene, has_unsaved_edits: false };
+        let now = Version { source, scene };
         let mut document =
             Self { now, undone: Vec::new(), earlier: Vec::new(), check, menu, stamp: None, changed_at: None };
         document.watch();
@@ -64,7 +63,7 @@ impl Document {
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
-        self.now.has_unsaved_edits
+        self.now.source.differs_from_file()
     }
 
     /// Whether there is anything to undo, and to redo.
@@ -76,7 +75,7 @@ impl Document {
     pub fn open(&mut self, location: Location) -> Result<Command> {
         let mut source = SceneSource::new(location, &[])?;
         let scene = source.load()?;
-        self.advance(Version { source, scene, has_unsaved_edits: false }, self.has_unsaved_edits())?;
+        self.advance(Version { source, scene })?;
         self.watch();
         Ok(Command::Load(Box::new(self.scene().clone())))
     }
@@ -89,7 +88,7 @@ impl Document {
     pub fn edit(&mut self, edit: &Edit, settings: &Settings) -> Result<Command> {
         let mut source = self.now.source.clone();
         let scene = source.edit(settings, Some(edit))?;
-        self.advance(Version { source, scene, has_unsaved_edits: true }, true)?;
+        self.advance(Version { source, scene })?;
         Ok(self.as_edited())
     }
 
@@ -100,7 +99,7 @@ impl Document {
         let mut source = version.source.clone();
         source.share_file_with(&self.now.source);
         if let Some(Ok(scene)) = is_same_file.then(|| source.edit(settings, None)) {
-            version = Version { source, scene, has_unsaved_edits: true };
+            version = Version { source, scene };
         }
         let left = std::mem::replace(&mut self.now, version);
         if is_redo { &mut self.earlier } else { &mut self.undone }.push(left);
@@ -122,7 +121,7 @@ impl Document {
         {
             version.source.share_file_with(&source);
         }
-        self.now = Version { source, scene, has_unsaved_edits: false };
+        self.now = Version { source, scene };
         self.watch();
         Ok(self.as_edited())
     }
@@ -135,9 +134,7 @@ impl Document {
         }
         self.changed_at.take_if(|at| at.elapsed() >= SETTLE)?;
         let mut source = self.now.source.clone();
-        let reloaded = source.load().and_then(|scene| {
-            self.advance(Version { source, scene, has_unsaved_edits: false }, self.has_unsaved_edits())
-        });
+        let reloaded = source.load().and_then(|scene| self.advance(Version { source, scene }));
         Some(reloaded.map(|()| self.as_edited()))
     }
 
@@ -145,10 +142,10 @@ impl Document {
         Command::Edit(Box::new(self.scene().clone()))
     }
 
-    fn advance(&mut self, version: Version, can_be_undone: bool) -> Result<()> {
+    fn advance(&mut self, version: Version) -> Result<()> {
         (self.check)(&version.scene)?;
         let left = std::mem::replace(&mut self.now, version);
-        self.earlier.extend(can_be_undone.then_some(left));
+        self.earlier.push(left);
         self.earlier.drain(..self.earlier.len().saturating_sub(MOST_UNDONE));
         self.undone.clear();
         Ok(())

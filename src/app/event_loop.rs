@@ -71,7 +71,6 @@ impl ApplicationHandler<Wake> for Handler {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(window) = &mut self.window else { return };
         match event {
-            WindowEvent::CloseRequested => event_loop.exit(),
             WindowEvent::RedrawRequested => {
                 if let Err(error) = window.frame() {
                     self.fail(event_loop, error);
@@ -88,7 +87,7 @@ impl ApplicationHandler<Wake> for Handler {
             .exit_after
             .zip(window.clock.first_frame)
             .is_some_and(|(limit, first)| first.elapsed() >= limit);
-        if time_is_up || window.has_failed() || (self.options.is_interrupted)() {
+        if time_is_up || window.is_closed() || window.has_failed() || (self.options.is_interrupted)() {
             return event_loop.exit();
         }
         window.watch_file();

@@ -76,6 +76,7 @@ impl Window {
                 file_error: None,
                 driver_advice: missing_gpu_driver(&Device::all()?),
                 toast: None,
+                is_closed: false,
             },
             picture: Picture::new(&gl)?,
             sharing,
@@ -90,7 +91,14 @@ impl Window {
         self.desk.runner.has_failed()
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.desk.is_closed
+    }
+
     pub fn on_event(&mut self, event: &WindowEvent) {
+        if *event == WindowEvent::CloseRequested {
+            self.desk.ask_to_close();
+        }
         if let WindowEvent::Resized(size) = event
             && size.width > 0
             && size.height > 0

@@ -65,11 +65,14 @@ fn flawed_meshes_enclose_what_they_were_meant_to() {
     };
     let slivers: Vec<_> =
         cube(0.0, 1.0).iter().flat_map(|&[a, b, c]| [[a, b, c], [c, b, a], [a, a, b]]).collect();
+    let mirrored =
+        cube(0.0, 1.0).iter().map(|corners| corners.map(|corner| corner.with_y(-corner.y))).collect();
     let [a, b, c] = cube(0.0, 1.0)[0];
     let t_junction = [&cube(0.0, 1.0)[1..], &[[a, a.midpoint(b), c], [a.midpoint(b), b, c]]].concat();
     for (name, triangles, expected) in [
         ("a small hole", without(&|corner| corner.distance(DVec3::X) < 0.2), whole),
         ("doubled and empty faces", slivers, 1.0),
+        ("bodies that share a wall", [cube(0.0, 1.0), mirrored].concat(), 2.0),
         ("a T-junction", t_junction, 1.0),
         ("bodies that overlap", [cube(0.0, 1.0), cube(0.5, 1.5)].concat(), 1.875),
         (
@@ -82,6 +85,9 @@ fn flawed_meshes_enclose_what_they_were_meant_to() {
         let found = volume(&soup(&triangles), Openings::Open);
         assert!((found - expected).abs() < 0.004 * expected + 1e-9, "{name}: {found}");
     }
+    assert!(
+        (volume(&soup(&[cube(0.0, 1.0), cube(0.25, 0.75)].concat()), Openings::Held) - 0.125).abs() < 0.002
+    );
     let bowl = soup(
         &ball
             .iter()

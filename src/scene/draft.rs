@@ -1,7 +1,7 @@
 //! Edits to a scene's objects, made in the text of its file so that comments and layout stay.
 
 use glam::DVec3;
-use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike};
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, RawString, Table, TableLike};
 
 use super::save::{entry, replace, to_text};
 use super::{Content, List, ObjectId, Scene};
@@ -24,7 +24,8 @@ pub enum Edit {
 /// would lose by the edit, is written out first.
 pub(super) fn apply(text: &str, scene: &Scene, edit: Option<&Edit>) -> Result<String> {
     let mut document: DocumentMut = text.parse().doing("edit the scene file")?;
-    for object in scene.objects.iter().filter(|_| edit.is_some() || !scene.has_default_fill) {
+    let stays_default = |id: ObjectId| edit.is_none() && scene.has_default_fill && id.list == List::Fill;
+    for object in scene.objects.iter().filter(|object| !stays_default(object.id)) {
         let unwritten = object.properties.iter().filter(|property| property.is_unwritten);
         let changes: Changes =
             unwritten.map(|property| (property.key.clone(), property.content.to_toml())).collect();
@@ -38,18 +39,41 @@ pub(super) fn apply(text: &str, scene: &Scene, edit: Option<&Edit>) -> Result<St
             let index = tables(&mut document, *list).map_or(0, |tables| tables.len());
             change(&mut document, ObjectId { list: *list, index }, changes)?;
         }
+        Some(Edit::Change(id, _) | Edit::Move(id, _) | Edit::Remove(id)) if scene.object(*id).is_none() => {}
         Some(Edit::Change(id, changes)) => change(&mut document, *id, changes)?,
         Some(Edit::Move(id, by)) => change(&mut document, *id, &moved(scene, *id, *by))?,
-        Some(Edit::Remove(id)) => {
-            if let Some(tables) = tables(&mut document, id.list).filter(|tables| id.index < tables.len()) {
-                tables.remove(id.index);
-            }
-        }
+        Some(Edit::Remove(id)) => remove(&mut document, *id),
     }
     Ok(to_text(&document, text))
 }
 
+/// The comments above the object stay: they may be the file's title, or belong to the section before.
+fn remove(document: &mut DocumentMut, id: ObjectId) {
+    let Some(tables) = tables(document, id.list) else { return };
+    let Some(removed) = tables.get(id.index).cloned() else { return };
+    tables.remove(id.index);
+    let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or_default().to_owned();
+    let comments = text(removed.decor().prefix());
+    if !comments.contains('#') {
+        return;
+    }
+    let all = document.iter_mut().flat_map(|(_, item)| match item {
+        Item::Table(table) => vec![table],
+        Item::ArrayOfTables(tables) => tables.iter_mut().collect(),
+        _ => Vec::new(),
+    });
+    match all.filter(|table| table.position() > removed.position()).min_by_key(|table| table.position()) {
+        Some(next) => {
+            let prefix = comments + &text(next.decor().prefix());
+            next.decor_mut().set_prefix(prefix);
+        }
+        None => document.set_trailing(comments + &text(Some(document.trailing()))),
+    }
+}
+
+/// The shift is rounded, and not the places, so that the shape stays the same.
 fn moved(scene: &Scene, id: ObjectId, by: DVec3) -> Changes {
+    let by = text::tidy(by, scene.tank().size());
     let places = scene
         .object(id)
         .into_iter()
@@ -58,7 +82,7 @@ fn moved(scene: &Scene, id: ObjectId, by: DVec3) -> Changes {
     let moved = places.filter_map(|property| match property.content {
         Content::Value(_, Value::Vector(at)) => Some((
             property.key.clone(),
-            Some(Value::Vector(text::tidy(at + by, scene.tank().size())).to_string()),
+            Some(Value::Vector((at + by).map(|coordinate| text::significant(coordinate, 12))).to_string()),
         )),
         _ => None,
     });

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::List;
 use super::node::{Data, Entry, Node};
 use crate::error::{Error, Place, Result, Source};
-use crate::param::RESOLUTIONS;
+use crate::param::{RESOLUTIONS, SECTIONS};
 
 /// Stands for the file's name in an error.
 pub const SOURCE: &str = "--set";
@@ -34,7 +34,11 @@ impl Override {
         Ok(Self { path, key_place: Place { source, span: Some(0..key.len()) }, value })
     }
 
-    /// Whether it changes an object, and not a parameter.
+    pub fn is_of_parameter(&self) -> bool {
+        SECTIONS.iter().any(|(section, _)| *section == self.path[0])
+            && self.path.get(1).is_none_or(|key| key != "motion")
+    }
+
     pub fn is_of_object(&self) -> bool {
         List::ALL.iter().any(|list| list.key() == self.path[0])
     }

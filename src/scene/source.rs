@@ -103,11 +103,11 @@ impl SceneSource {
     }
 
     /// Writes `settings` and what `--set` gave into the text, changing only what differs, and then
-    /// makes the `edit`. The file stays as it is.
+    /// makes the `edit`. The file stays as it is. A `--set` of events or the tank's motion stays one.
     pub fn edit(&mut self, settings: &Settings, edit: Option<&Edit>) -> Result<Scene> {
-        self.overrides.retain(Override::is_of_object);
+        self.overrides.retain(|change| !change.is_of_parameter());
         let scene = self.load_text(save::with_settings(&self.source()?, settings)?)?;
-        self.overrides.clear();
+        self.overrides.retain(|change| !change.is_of_object());
         self.load_text(draft::apply(&self.source()?.text, &scene, edit)?)
     }
 
@@ -128,6 +128,10 @@ impl SceneSource {
         files::write_text(&path, &text)?;
         self.location = Location::File(path);
         self.load()
+    }
+
+    pub fn differs_from_file(&self) -> bool {
+        self.loaded.as_ref().map(|root| &root.place.source.text) != self.on_file.as_ref()
     }
 
     /// What the scene's paths count from.

@@ -24,7 +24,7 @@ pub struct Column {
     pub values: Vec<f64>,
 }
 
-/// A row that is not empty or a comment, and its line.
+/// A row that is not empty, and its line.
 type Row = (u64, csv::StringRecord);
 
 impl Table {
@@ -47,7 +47,7 @@ impl Table {
             lines: Vec::new(),
         };
         let mut decimal_marks = Vec::new();
-        for (line, row) in rows {
+        for (line, row) in rows.filter(|(_, row)| !row[0].starts_with('#')) {
             if let Some((_, stray)) = row
                 .iter()
                 .enumerate()

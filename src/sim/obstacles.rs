@@ -26,7 +26,7 @@ impl<'a> Obstacles<'a> {
         let solids = self.scene.solids.iter().filter(|solid| !solid.hollow);
         let mut blocked: Vec<_> = solids.flat_map(|solid| self.spans(solid, line, Openings::Open)).collect();
         if !self.containers.is_empty() {
-            let inside = self.containers.iter().flat_map(|solid| self.spans(solid, line, Openings::Lidded));
+            let inside = self.containers.iter().flat_map(|solid| self.spans(solid, line, Openings::Held));
             blocked.extend(gaps(inside.collect(), f64::NEG_INFINITY..f64::INFINITY));
         }
         blocked.sort_by(|a, b| a.start.total_cmp(&b.start));
@@ -38,7 +38,7 @@ impl<'a> Obstacles<'a> {
         let tank = self.scene.tank();
         // A container limits it only if nothing is poured in beside it, and nothing can spill.
         let holds = |solid: &&Solid, at: DVec3| {
-            solid.shape.contains(solid.motion.start().inverse().transform_point3(at), Openings::Open)
+            solid.shape.contains(solid.motion.start().inverse().transform_point3(at), Openings::Held)
         };
         let is_sealed = |solid: &&Solid| !matches!(&solid.shape, crate::geometry::Shape::Mesh(placed) if !placed.mesh.is_closed());
         if !self.containers.iter().all(is_sealed)
@@ -68,16 +68,21 @@ impl<'a> Obstacles<'a> {
             / (LINES as f64 * region.size().y)
     }
 
-    /// Of the periodic copy of `solid` that is nearest to the line.
+    /// Of the periodic copies of `solid` along the line that are nearest to it.
     fn spans(&self, solid: &Solid, mut line: Line, openings: Openings) -> Vec<Range<f64>> {
         let (size, start) = (self.scene.tank().size(), solid.motion.start());
         let laps = ((line.origin - start.transform_point3(solid.shape.bounds().center())) / size).round();
-        line.origin -= DVec3::select(
-            BVec3::from(self.scene.settings.domain.periodic) & line.direction.cmpeq(DVec3::ZERO),
-            laps * size,
-            DVec3::ZERO,
-        );
-        solid.shape.spans(line.transformed(start.inverse()), openings)
+        let periodic = BVec3::from(self.scene.settings.domain.periodic);
+        line.origin -= DVec3::select(periodic & line.direction.cmpeq(DVec3::ZERO), laps * size, DVec3::ZERO);
+        let spans = solid.shape.spans(line.transformed(start.inverse()), openings);
+        let lap = DVec3::select(periodic, size, DVec3::ZERO).dot(line.direction);
+        if lap == 0.0 {
+            return spans;
+        }
+        [-lap, 0.0, lap]
+            .iter()
+            .flat_map(|shift| spans.iter().map(move |span| span.start + shift..span.end + shift))
+            .collect()
     }
 }
 

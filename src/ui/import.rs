@@ -85,6 +85,9 @@ impl Dialog {
                 .desired_width(400.0),
         );
         ui.end_row();
+        if self.path.is_empty() && ui.memory(|memory| memory.focused().is_none()) {
+            path.request_focus();
+        }
         if path.changed() {
             (self.mesh, self.upright) = (None, None);
         }

@@ -59,13 +59,22 @@ pub struct State {
     shows_objects: bool,
     tools: tools::Tools,
     pub selection: selection::Selection,
+    /// The selection as the list last showed it.
+    listed: Option<ObjectId>,
     pending: objects::Pending,
     pub import: import::Import,
+    /// The window is to close, but has unsaved edits.
+    pub asks_to_save: bool,
 }
 
 impl State {
     pub fn select(&mut self, id: Option<ObjectId>) {
         (self.selection.id, self.shows_objects) = (id, true);
+    }
+
+    /// For when the objects' numbers have changed.
+    pub fn deselect(&mut self) {
+        (self.selection.id, self.pending) = (None, None);
     }
 }
 
@@ -80,6 +89,9 @@ pub enum Action {
     Undo,
     Redo,
     Save,
+    Close {
+        saves: bool,
+    },
     DismissFileError,
     DismissAdvice,
     /// Drags are in heights of the picture.
@@ -106,8 +118,12 @@ pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec
     status::show(context, view);
     panel::show(context, view, state, actions);
     let area = viewport::show(context, view, state, actions);
+    objects::finish_hidden_edit(state, actions);
     state.tools.bar(context, area);
     state.import.show(context, view, actions);
     messages::show(context, area, view, actions);
+    if state.asks_to_save {
+        state.asks_to_save = !messages::ask_to_save(context, view, actions);
+    }
     area
 }

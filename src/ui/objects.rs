@@ -12,22 +12,35 @@ use crate::text;
 
 const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "terrain"];
 
+/// Rows of the list that show at once.
+const LISTED: f32 = 7.0;
+
 /// A value that is being dragged or typed. The scene changes, and restarts, when that ends.
 pub type Pending = Option<(ObjectId, String, Content)>;
 
 pub fn show(ui: &mut Ui, view: &View, state: &mut State, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| List::ALL.into_iter().for_each(|list| add_menu(ui, list, view, state, actions)));
     let objects = &view.scene.objects;
-    ScrollArea::vertical()
-        .id_salt("objects")
-        .max_height(132.0)
-        .min_scrolled_height(132.0)
-        .auto_shrink(false)
-        .show_rows(ui, 18.0, objects.len(), |ui, rows| {
+    let (row_height, gap) = (ui.spacing().interact_size.y, ui.spacing().item_spacing.y);
+    let height = LISTED * (row_height + gap);
+    let mut list = ScrollArea::vertical().id_salt("objects");
+    // What has been added, or picked in the picture, comes into view.
+    if std::mem::replace(&mut state.listed, state.selection.id) != state.selection.id
+        && let Some(row) = objects.iter().position(|object| Some(object.id) == state.selection.id)
+    {
+        list = list.vertical_scroll_offset(((row as f32 + 1.0) * (row_height + gap) - height).max(0.0));
+    }
+    list.max_height(height).min_scrolled_height(height).auto_shrink(false).show_rows(
+        ui,
+        row_height,
+        objects.len(),
+        |ui, rows| {
             objects[rows].iter().for_each(|object| {
                 drop(ui.selectable_value(&mut state.selection.id, Some(object.id), title(object)))
             });
-        });
+        },
+    );
+    state.listed = state.selection.id;
     let selected = state.selection.id.and_then(|id| view.scene.object(id));
     ui.horizontal(|ui| {
         for (label, tooltip, enabled, action) in [
@@ -151,8 +164,22 @@ fn row(
     if is_typing || ui.input(|input| input.pointer.any_down()) {
         *pending = Some((id, key.to_owned(), content));
     } else {
-        actions.push(Action::Edit(Edit::Change(id, changes(key, &content))));
+        commit(id, key, &content, actions);
     }
+}
+
+/// A value that was being typed when its row went out of sight.
+pub fn finish_hidden_edit(state: &mut State, actions: &mut Vec<Action>) {
+    if let Some((id, key, content)) =
+        state.pending.take_if(|(id, ..)| !state.shows_objects || state.selection.id != Some(*id))
+    {
+        commit(id, &key, &content, actions);
+    }
+}
+
+/// Before whatever else the click that ended it does, which may renumber the objects.
+fn commit(id: ObjectId, key: &str, content: &Content, actions: &mut Vec<Action>) {
+    actions.insert(0, Action::Edit(Edit::Change(id, changes(key, content))));
 }
 
 /// Some keys rule others out, which then go too.

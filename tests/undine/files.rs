@@ -28,6 +28,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         b"sep=;\rR\xf6ll\rrz;t;x\r0;0;0\r-1,5;0,5;0,25",
         b"\"t\",\"x\",\"rz\"\n\"0\",\"0\",\"0\"\n\"0,5\",\"0,25\",\"-1,5\"\n",
         b"# t     x     rz\n  0     0     0\n  0.5   0.25  -1.5\n",
+        b"t,x,rz\n0,0,0\n# It rolls\n0.5,0.25,-1.5\n",
         &utf16,
     ] {
         assert_eq!(motion_of(saved).as_ref(), Ok(&clean), "{}", String::from_utf8_lossy(saved));
@@ -126,4 +127,41 @@ fn edits_go_into_the_users_file_and_leave_the_rest_of_it() {
     assert!(text.contains("# Mine\n[[solid]]\n# A ball\ncenter = [1.1, 0.2, 0.3] # here\nradius = 0.15\nmotion = { kind = 'sway' }\n"), "{text}");
     // The column that the scene had by default stays, though an emitter would end that default.
     assert_eq!((saved.solids.len(), saved.emitters[0].speed, &saved.fills), (1, 3.0, &scene("", &[]).fills));
+}
+
+#[test]
+fn edits_keep_comments_thin_walls_and_what_set_gave() {
+    let file = temporary(
+        "mine.toml",
+        "# Title\n[[solid]]\nradius = 0.1\n\n[[solid]]\nmin = [1, 0.16, 0]\nmax = [1.2, 0.1604, 0.2]\n",
+    );
+    let overrides = ["solid.1.friction=0.5".into(), "domain.motion.kind=sway".into()];
+    let mut source = SceneSource::new(Location::File(file.path().into()), &overrides).unwrap();
+    let first = source.load().unwrap();
+    let solid = |index| ObjectId { list: List::Solid, index };
+    assert!(!source.differs_from_file());
+    assert_eq!(source.edit(&first.settings, None).unwrap().solids, first.solids);
+    for edit in
+        [Edit::Remove(solid(0)), Edit::Move(solid(0), DVec3::Y / 3.0), Edit::Change(solid(1), Vec::new())]
+    {
+        source.edit(&first.settings, Some(&edit)).unwrap();
+    }
+    assert!(source.differs_from_file());
+    let saved = source.save().unwrap();
+    assert!(std::fs::read_to_string(file.path()).unwrap().starts_with("# Title\n"));
+    assert!(saved.solids.len() == 1 && saved.motion == first.motion && saved.motion != Motion::Still);
+    assert!((saved.solids[0].shape.bounds().size().y - 0.0004).abs() < 1e-12);
+}
+
+#[test]
+fn a_solid_on_a_periodic_seam_displaces_liquid_at_both_ends() {
+    let count = |height: f64| {
+        let text = format!(
+            "domain = {{ max = [1, 1, 1], periodic = ['y'] }}\nfluid.spacing = 0.05\n[[fill]]\n[[solid]]\nmin = [0, {}, 0]\nmax = [1, {}, 1]",
+            height - 0.2,
+            height + 0.2
+        );
+        Model::new(&scene(&text, &[]), 0).unwrap().particles
+    };
+    assert_eq!([count(0.0), count(0.5)], [12 * 20 * 20; 2]);
 }

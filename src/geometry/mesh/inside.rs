@@ -19,6 +19,10 @@ impl Mesh {
     /// Where `line` is inside, in order. An open shell that it crosses is a span of no length.
     pub fn spans(&self, line: Line, openings: Openings) -> Vec<Range<f64>> {
         let (mut spans, mut within, mut depth, mut start) = (Vec::new(), BTreeSet::new(), 0, 0.0);
+        let wants_cavities = openings == Openings::Held && self.shells.iter().any(|shell| shell.is_cavity);
+        let is_inside = |depth: i32, within: &BTreeSet<u32>| {
+            if wants_cavities { depth <= 0 && !within.is_empty() } else { depth > 0 }
+        };
         for (t, face) in self.crossings(line) {
             let number = self.faces[face as usize].shell;
             let shell = self.shells[number as usize];
@@ -26,9 +30,9 @@ impl Mesh {
                 spans.extend((depth <= 0 && (face as usize) < self.surface_faces).then_some(t..t));
                 continue;
             }
-            let was_inside = depth > 0;
+            let was_inside = is_inside(depth, &within);
             depth += if toggle(&mut within, number) == shell.is_cavity { -1 } else { 1 };
-            match (was_inside, depth > 0) {
+            match (was_inside, is_inside(depth, &within)) {
                 (false, true) => start = t,
                 (true, false) => spans.push(start..t),
                 _ => {}

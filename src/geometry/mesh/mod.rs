@@ -23,6 +23,8 @@ pub enum Openings {
     Open,
     /// What it would with a lid on each opening.
     Lidded,
+    /// What it holds as a container: its cavities if it has any, else as if lidded.
+    Held,
 }
 
 #[derive(Clone, Copy, Debug)]

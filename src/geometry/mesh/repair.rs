@@ -18,7 +18,10 @@ type Edge = [u32; 2];
 
 pub(super) fn repair(vertices: Vec<DVec3>, triangles: Vec<[u32; 3]>) -> Mesh {
     let (mut vertices, triangles) = weld(&vertices, &triangles);
-    let (mut surface, count) = into_shells(&triangles);
+    let (triangles, is_doubled): (Vec<_>, Vec<_>) =
+        triangles.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() % 2 == 0)).unzip();
+    let (surface, count) = into_shells(&triangles);
+    let mut surface = without_shared_walls(surface, &is_doubled, count);
     let (mut areas, mut bounds) = (vec![0.0; count], vec![Bounds::around([]); count]);
     for face in &surface {
         let corners = face.corners.map(|corner| vertices[corner as usize]);
@@ -49,11 +52,34 @@ pub(super) fn repair(vertices: Vec<DVec3>, triangles: Vec<[u32; 3]>) -> Mesh {
     Mesh::assemble(vertices, surface, lids, shells)
 }
 
+/// Bodies that touch each bring a copy of the wall between them. Without it they are one closed body.
+fn without_shared_walls(faces: Vec<Face>, is_doubled: &[bool], shells: usize) -> Vec<Face> {
+    if !is_doubled.contains(&true) {
+        return faces;
+    }
+    let those = |keeps: &dyn Fn(&Face) -> bool| -> Vec<Face> {
+        faces
+            .iter()
+            .zip(is_doubled)
+            .filter(|(face, is_doubled)| !**is_doubled || keeps(face))
+            .map(|(face, _)| *face)
+            .collect()
+    };
+    let (single, mut closes) = (those(&|_| false), vec![false; shells]);
+    single.iter().for_each(|face| closes[face.shell as usize] = true);
+    rims(&single).iter().for_each(|(shell, _)| closes[*shell] = false);
+    // A two-sided fin is doubled too, but has a free edge.
+    for same in edges(faces.iter().map(|face| face.corners)).chunk_by(|a, b| a.0 == b.0) {
+        closes[faces[same[0].1 as usize].shell as usize] &= same.len() > 1;
+    }
+    those(&|face| !closes[face.shell as usize])
+}
+
 fn area([a, b, c]: [DVec3; 3]) -> f64 {
     (b - a).cross(c - a).length() / 2.0
 }
 
-/// Each triangle comes back once, with its corners in rising order.
+/// The triangles come back sorted, with their corners in rising order.
 fn weld(vertices: &[DVec3], triangles: &[[u32; 3]]) -> (Vec<DVec3>, Vec<[u32; 3]>) {
     let bounds = Bounds::around(triangles.iter().flatten().map(|&corner| vertices[corner as usize]));
     let (mut numbers, mut welded) = (FxHashMap::default(), Vec::new());
@@ -69,7 +95,7 @@ fn weld(vertices: &[DVec3], triangles: &[[u32; 3]]) -> (Vec<DVec3>, Vec<[u32; 3]
     let mut triangles: Vec<_> =
         triangles.iter().filter_map(|corners| in_order(corners.map(&mut number))).collect();
     triangles.sort_unstable();
-    triangles.dedup();
+
     (welded, triangles)
 }
 
