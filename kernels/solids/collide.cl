@@ -25,11 +25,6 @@ INLINE float3 walk(float3 from, float3 *to, float3 *velocity, float margin, glob
             return surface.normal;
         }
         if (form->kind == FORM_FIELD) surface = nearest_triangle(from, form, world, params);
-        // A fill may put a particle right on a sheet, where it has no side yet.
-        if (is_settling(params) && surface.distance < 1e-3f * margin) {
-            from += 0.01f * margin * (float3)(0.54f, 0.71f, 0.46f);
-            continue;
-        }
         float short_by = margin - surface.distance - dot(left, surface.normal);
         if (short_by > 0.0f && length_squared(surface.normal) > 0.0f) {
             left += short_by * surface.normal;

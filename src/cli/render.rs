@@ -70,6 +70,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
 
     canvas.picture().save(&arguments.out)?;
     let report = DrawnReport::new(session.report()?, &gl, sharing.route, 1, drawing, wall);
+    report.run.warning().into_iter().for_each(super::options::tell);
     arguments.format.print(&report, &report)
 }
 

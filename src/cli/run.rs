@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::{DeviceChoice, Format, SceneChoice, seconds};
+use super::options::{DeviceChoice, Format, SceneChoice, seconds, tell};
 use super::progress::{Progress, catch_interrupts};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
@@ -56,6 +56,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
     progress.run_to(&mut session, arguments.seconds)?;
     drop(progress);
     let report = session.report()?;
+    report.warning().into_iter().for_each(tell);
     arguments.format.print(&report, &report)
 }
 

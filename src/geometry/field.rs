@@ -18,7 +18,7 @@ pub const OUTSIDE: i32 = -1;
 pub const INSIDE: i32 = -2;
 
 /// Keeps nodes off the faces of meshes with round coordinates, where they would have no normal.
-const SKEW: DVec3 = DVec3::new(0.318_309, 0.414_213, 0.577_215);
+const SKEW: DVec3 = DVec3::new(0.327, 0.414_213, 0.577_215);
 
 /// Lengths in metres.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +62,8 @@ impl DistanceField {
     ) -> Option<Self> {
         let (side, origin) = (scale.cell * f64::from(BRICK_CELLS), region.min - SKEW * scale.cell);
         let size = ((region.max - origin) / side).ceil();
-        if size.element_product() * (size_of::<i32>() * 8) as f64 > max_bytes {
+        // The table of bricks may take an eighth of the room.
+        if size.element_product() * size_of::<i32>() as f64 > max_bytes / 8.0 {
             return None;
         }
         let size = size.as_uvec3();

@@ -42,6 +42,30 @@ pub struct Terrain {
 }
 
 impl PlacedMesh {
+    /// The nearest point of the surface, if it is within `reach`.
+    pub fn nearest(&self, point: DVec3, reach: f64) -> Option<DVec3> {
+        if point.distance(point.clamp(self.bounds().min, self.bounds().max)) > reach {
+            return None;
+        }
+        let own = self.placement.inverse().transform_point3(point);
+        Some(
+            self.placement
+                .transform_point3(self.mesh.nearest(own, reach / self.placement.matrix3.x_axis.length())?),
+        )
+    }
+
+    /// Closed, but with a hollow in its middle that is open one way: its inside is only its walls.
+    pub fn is_cup(&self) -> bool {
+        let origin = self.placement.inverse().transform_point3(self.bounds().center());
+        let has_wall = |direction| {
+            self.mesh
+                .spans(Line { origin, direction }, Openings::Open)
+                .iter()
+                .any(|span| span.start > 0.0 && !span.is_empty())
+        };
+        DVec3::AXES.iter().flat_map(|&axis| [axis, -axis]).filter(|&way| has_wall(way)).count() == 5
+    }
+
     pub fn new(mesh: Arc<Mesh>, placement: DAffine3) -> Self {
         let bounds =
             Bounds::around(mesh.triangles().flatten().map(|vertex| placement.transform_point3(vertex)));

@@ -9,7 +9,7 @@ use crate::text;
 const MAX_FILE_BYTES: u64 = 1_000_000_000;
 
 /// A mesh this many times the tank's size is in the wrong unit.
-pub(super) const LARGEST: f64 = 10.0;
+pub const LARGEST: f64 = 10.0;
 
 /// The units that mesh files come in, in metres.
 pub const UNITS: [(&str, f64); 4] =

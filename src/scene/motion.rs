@@ -19,19 +19,16 @@ const MAX_FILE_BYTES: u64 = 100_000_000;
 const MAX_TURN: f64 = 20.0;
 const MAX_WAYPOINTS: f64 = 2e6;
 
-/// Each column's names, and its units. The first of each is the usual one.
-const COLUMNS: [(&[&str], &[&str]); 7] = [
-    (&["t", "time"], SECONDS),
-    (&["x"], METRES),
-    (&["y"], METRES),
-    (&["z"], METRES),
-    (&["rx"], DEGREES),
-    (&["ry"], DEGREES),
-    (&["rz"], DEGREES),
+/// Each column's names, the usual one first, and its unit.
+const COLUMNS: [(&[&str], &str); 7] = [
+    (&["t", "time"], "s"),
+    (&["x"], "m"),
+    (&["y"], "m"),
+    (&["z"], "m"),
+    (&["rx"], "degrees"),
+    (&["ry"], "degrees"),
+    (&["rz"], "degrees"),
 ];
-const SECONDS: &[&str] = &["s", "sec", "seconds"];
-const METRES: &[&str] = &["m", "metres", "meters"];
-const DEGREES: &[&str] = &["deg", "degrees", "°"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Motion {
@@ -149,10 +146,10 @@ fn waypoints(table: &Table) -> Result<Arc<[Waypoint]>, String> {
         let place = place.ok_or_else(|| {
             format!("it has a column `{}`; the columns are {}", column.name, names.join(", "))
         })?;
-        if !column.unit.is_empty() && !COLUMNS[place].1.contains(&column.unit.as_str()) {
+        if !column.unit.is_empty() && column.unit != COLUMNS[place].1 {
             return Err(format!(
                 "its column `{}` is in {}, not {}",
-                column.name, column.unit, COLUMNS[place].1[0]
+                column.name, column.unit, COLUMNS[place].1
             ));
         }
         if columns[place].replace(column).is_some() {

@@ -70,6 +70,13 @@ pub(super) fn solid(fields: &Fields, tank: Bounds) -> Result<Solid> {
     let shape = shapes::read(fields, tank)?;
     let hollow =
         fields.get(Key::new("hollow", "", Kind::Flag, "A container: fills are cut to its inside."), false)?;
+    if hollow && matches!(&shape, Shape::Mesh(placed) if placed.is_cup()) {
+        return Err(fields.refuse(
+            "hollow",
+            "this mesh is a cup whose walls have a thickness, so the liquid would start inside its walls",
+            "take out `hollow`, and give a fill that lies within the cup's outer side",
+        ));
+    }
     let friction = fields.get(
         Key::new(
             "friction",

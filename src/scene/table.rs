@@ -8,6 +8,18 @@ const SEPARATORS: [u8; 5] = *b",;\t| ";
 const MAX_PREAMBLE: usize = 100;
 const MAX_ROWS: usize = 1_000_000;
 
+/// How each unit is typed, the unit that it is converted to, and the factor.
+const UNITS: [(&[&str], &str, f64); 8] = [
+    (&["", "-"], "", 1.0),
+    (&["s", "sec", "seconds"], "s", 1.0),
+    (&["ms"], "s", 1e-3),
+    (&["m", "metres", "meters"], "m", 1.0),
+    (&["cm"], "m", 1e-2),
+    (&["mm"], "m", 1e-3),
+    (&["deg", "degrees", "°"], "degrees", 1.0),
+    (&["rad", "radians"], "degrees", 180.0 / std::f64::consts::PI),
+];
+
 #[derive(Debug, PartialEq)]
 pub struct Table {
     pub columns: Vec<Column>,
@@ -19,7 +31,7 @@ pub struct Table {
 pub struct Column {
     /// In lower case: `x` of `X (m)`, `x [m]` or `x_m`.
     pub name: String,
-    /// Empty if the header gives none.
+    /// `s`, `m` or `degrees`, to which the values have been converted; or as typed; or empty.
     pub unit: String,
     pub values: Vec<f64>,
 }
@@ -39,15 +51,33 @@ impl Table {
         } else {
             "it has no header of two or more names with numbers below it"
         })?;
-        let mut rows = rows(&text, separator).skip(header_index);
+        let mut rows = rows(&text, separator).skip(header_index).peekable();
         let header = rows.next().unwrap_or_default().1;
+        let units = rows.next_if(is_of_units).unwrap_or_default().1;
+        let rows: Vec<_> = rows.filter(|(_, row)| !row[0].starts_with('#')).take(MAX_ROWS + 1).collect();
+        if rows.len() > MAX_ROWS {
+            return Err(format!("it has more than {} rows", text::count(MAX_ROWS as u64)));
+        }
         let named: Vec<_> = (0..header.len()).filter(|&place| !header[place].is_empty()).collect();
-        let mut table = Self {
-            columns: named.iter().map(|&place| Column::named(&header[place])).collect(),
-            lines: Vec::new(),
+        // A column of words is remarks.
+        let is_remark = |cell: &str| {
+            !cell.starts_with(|first: char| first.is_numeric() || "+-−.,(#".contains(first))
+                && cell.parse::<f64>().is_err()
         };
+        let numeric: Vec<_> = named
+            .iter()
+            .copied()
+            .filter(|&place| !rows.iter().all(|(_, row)| row.get(place).is_none_or(is_remark)))
+            .collect();
+        let (columns, factors): (_, Vec<_>) = numeric
+            .iter()
+            .map(|&place| {
+                Column::named(&format!("{} {}", &header[place], units.get(place).unwrap_or_default()))
+            })
+            .unzip();
+        let mut table = Self { columns, lines: Vec::new() };
         let mut decimal_marks = Vec::new();
-        for (line, row) in rows.filter(|(_, row)| !row[0].starts_with('#')) {
+        for (line, row) in rows {
             if let Some((_, stray)) = row
                 .iter()
                 .enumerate()
@@ -57,11 +87,14 @@ impl Table {
                     "line {line} has `{stray}` under no name; a decimal comma needs `;` between the cells"
                 ));
             }
-            for (column, &place) in table.columns.iter_mut().zip(&named) {
+            for ((column, &place), factor) in table.columns.iter_mut().zip(&numeric).zip(&factors) {
                 let cell = row.get(place).unwrap_or_default();
-                column.values.push(number(cell).ok_or_else(|| {
-                    format!("line {line} has `{cell}` for `{}`, which is not a number", column.name)
-                })?);
+                column.values.push(
+                    factor
+                        * number(cell).ok_or_else(|| {
+                            format!("line {line} has `{cell}` for `{}`, which is not a number", column.name)
+                        })?,
+                );
                 decimal_marks.extend(
                     cell.chars()
                         .find(|mark| ".,".contains(*mark))
@@ -74,26 +107,30 @@ impl Table {
                 }
             }
             table.lines.push(line);
-            if table.lines.len() > MAX_ROWS {
-                return Err(format!("it has more than {} rows", text::count(MAX_ROWS as u64)));
-            }
         }
         Ok(table)
     }
 }
 
 impl Column {
-    fn named(heading: &str) -> Self {
+    /// With the factor that converts its values.
+    fn named(heading: &str) -> (Self, f64) {
         let heading = heading.to_lowercase();
         let heading = heading.trim_start_matches(['#', ' ']);
         let (name, unit) =
             heading.split_once(['(', '[', '_', '/', ' ', '\u{a0}', '\n']).unwrap_or((heading, ""));
-        Self {
-            name: name.to_owned(),
-            unit: unit.trim_matches(|mark: char| mark.is_whitespace() || "()[]".contains(mark)).to_owned(),
-            values: Vec::new(),
-        }
+        let (unit, factor) = known_unit(unit).unwrap_or((unit.trim(), 1.0));
+        (Self { name: name.to_owned(), unit: unit.to_owned(), values: Vec::new() }, factor)
     }
+}
+
+fn known_unit(typed: &str) -> Option<(&'static str, f64)> {
+    let typed = typed.trim_matches(|mark: char| mark.is_whitespace() || "()[]".contains(mark)).to_lowercase();
+    UNITS.iter().find(|(names, ..)| names.contains(&typed.as_str())).map(|&(_, unit, factor)| (unit, factor))
+}
+
+fn is_of_units((_, row): &Row) -> bool {
+    row.iter().all(|cell| known_unit(cell).is_some())
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
@@ -121,15 +158,16 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     rows.filter(|(_, record): &Row| record.iter().any(|cell| !cell.is_empty()))
 }
 
-/// The last row of names before the first row of numbers.
+/// The last row of names before the first row of numbers. A row of units may stand between them.
 fn header_row(text: &str, separator: u8) -> Option<usize> {
-    let rows: Vec<_> = rows(text, separator).take(MAX_PREAMBLE).collect();
+    let rows: Vec<_> =
+        rows(text, separator).take(MAX_PREAMBLE).enumerate().filter(|(_, row)| !is_of_units(row)).collect();
     let filled = |row: &Row| {
         row.1.iter().filter(|cell| !cell.is_empty()).map(|cell| number(cell).is_some()).collect::<Vec<_>>()
     };
-    rows.windows(2).position(|pair| {
-        let (names, numbers) = (filled(&pair[0]), filled(&pair[1]));
-        names.len() >= 2 && !names.contains(&true) && numbers[0]
+    rows.windows(2).find_map(|pair| {
+        let (names, numbers) = (filled(&pair[0].1), filled(&pair[1].1));
+        (names.len() >= 2 && !names.contains(&true) && numbers[0]).then_some(pair[0].0)
     })
 }
 

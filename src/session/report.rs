@@ -115,6 +115,15 @@ impl Session {
     }
 }
 
+impl Report {
+    /// Past the largest `solver.compression`.
+    const CRUSHED: f64 = 0.25;
+
+    pub fn warning(&self) -> Option<String> {
+        (self.mean_compression > Self::CRUSHED).then(|| format!("warning: the liquid is squeezed by {:.0}%, so the result is not physical: leave it room between the solids, or raise fluid.k", 100.0 * self.mean_compression))
+    }
+}
+
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (seconds, wall) = (text::short(self.seconds), text::short(self.step_seconds));

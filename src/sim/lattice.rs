@@ -8,8 +8,9 @@ use super::obstacles::Obstacles;
 use crate::geometry::{Bounds, Line, Openings};
 use crate::scene::Scene;
 
-/// Keeps a fill's face off a layer of points that it would hit exactly, in pitches.
-const TIE_BREAK: f64 = 1e-6;
+/// Keeps a fill's face off a layer of points that it would hit exactly, in pitches. It differs
+/// by axis, for faces at 45°.
+pub const TIE_BREAK: DVec3 = DVec3::new(1.37e-6, 1e-6, 1.81e-6);
 
 #[derive(Clone, Debug)]
 pub struct Lattice {
@@ -68,8 +69,8 @@ impl Lattice {
     /// The layers along `axis` that lie in `span` and in the tank.
     pub fn layers(&self, axis: usize, span: Range<f64>) -> Range<i64> {
         let in_pitches = |at: f64| (at - self.tank.min[axis]) / self.pitch[axis];
-        let whole = (in_pitches(self.tank.max[axis]) + TIE_BREAK).floor();
-        let first_from = |at: f64| (in_pitches(at) - 0.5 + TIE_BREAK).ceil().clamp(0.0, whole) as i64;
+        let whole = (in_pitches(self.tank.max[axis]) + TIE_BREAK[axis]).floor();
+        let first_from = |at: f64| (in_pitches(at) - 0.5 + TIE_BREAK[axis]).ceil().clamp(0.0, whole) as i64;
         first_from(span.start)..first_from(span.end)
     }
 

@@ -9,6 +9,7 @@ mod lattice;
 mod liquid;
 mod memory;
 mod model;
+mod notes;
 mod observe;
 mod obstacles;
 mod particles;

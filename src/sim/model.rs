@@ -3,8 +3,8 @@
 use glam::{BVec3, DVec3};
 
 use super::lattice::{Lattice, fill_bounds};
-use super::resolution;
 use super::supply::Supply;
+use super::{notes, resolution};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Shape};
 use crate::scene::{Emitter, Scene, meshes};
@@ -53,7 +53,9 @@ impl Model {
             ));
             return Err(resolution::blame(
                 scene,
-                error.help("enlarge the fills, move them out of the solids, or lower fluid.spacing"),
+                error.help(notes::large_meshes(scene).next().unwrap_or(
+                    "enlarge the fills, move them out of the solids, or lower fluid.spacing".into(),
+                )),
             ));
         }
         let tank = scene.tank();
@@ -80,7 +82,7 @@ impl Model {
             mass,
             liquid,
             origin,
-            notes: notes(scene, spacing, &used),
+            notes: notes::of(scene, spacing, &used),
         })
     }
 
@@ -124,25 +126,4 @@ fn check_mesh_sizes(scene: &Scene, spacing: f64) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn notes(scene: &Scene, spacing: f64, used: &[bool]) -> Vec<String> {
-    let tank = scene.tank();
-    let sticks_out =
-        |bounds: Bounds| (tank.min - bounds.min).max(bounds.max - tank.max).max_element() > spacing;
-    let note = |found: Vec<usize>, remark: &str| match found[..] {
-        [] => None,
-        [only] => Some(format!("fill.{only} {remark}")),
-        [first, ..] => Some(format!("fill.{first}, like {} more, {remark}", found.len() - 1)),
-    };
-    let fills = 0..scene.fills.len();
-    let cut = note(
-        fills.clone().filter(|&fill| sticks_out(scene.fills[fill].shape.bounds())).collect(),
-        "is cut off by the tank's walls",
-    );
-    let empty = note(
-        fills.filter(|&fill| !used[fill]).collect(),
-        "has no particles: it is thinner than the spacing, or a solid or a later fill covers it",
-    );
-    cut.into_iter().chain(empty).collect()
 }

@@ -4,11 +4,14 @@ use std::ops::Range;
 
 use glam::{BVec3, DVec3};
 
-use crate::geometry::{Line, Openings};
+use crate::geometry::{Line, Openings, Shape};
 use crate::scene::{Scene, Solid};
 
 /// Lines that the free volume is measured along.
 const LINES: usize = 4096;
+
+/// Enough to double a lattice's tie-break up to a spacing, from three faces in turn.
+const MOST_STRIDES: usize = 64;
 
 pub struct Obstacles<'a> {
     scene: &'a Scene,
@@ -33,6 +36,35 @@ impl<'a> Obstacles<'a> {
         blocked
     }
 
+    /// `point`, moved to about `clearance` from the meshes, if it is nearer. No stride is as long as
+    /// the distance to a surface, so none crosses one.
+    pub fn clear_of_meshes(&self, point: DVec3, clearance: f64) -> Option<DVec3> {
+        let away_from = |solid: &Solid, point: DVec3| {
+            let Shape::Mesh(placed) = &solid.shape else { return None };
+            let start = solid.motion.start();
+            let own = start.inverse().transform_point3(point - self.laps(solid, point));
+            Some(start.transform_vector3(own - placed.nearest(own, 0.9 * clearance)?))
+        };
+        let stride = |point: &DVec3| {
+            let away = self.scene.solids.iter().filter_map(|solid| away_from(solid, *point));
+            let away = away.min_by(|a, b| a.length().total_cmp(&b.length()))?;
+            Some(*point + away * (clearance / away.length() - 1.0).min(0.99))
+        };
+        std::iter::successors(stride(&point), stride).take(MOST_STRIDES).last()
+    }
+
+    /// From `solid` to its periodic copy that is nearest to `point`.
+    fn laps(&self, solid: &Solid, point: DVec3) -> DVec3 {
+        let lap = self.lap();
+        let center = solid.motion.start().transform_point3(solid.shape.bounds().center());
+        lap * ((point - center) / self.scene.tank().size()).round()
+    }
+
+    /// The tank's size along periodic axes, and 0 along the others.
+    fn lap(&self) -> DVec3 {
+        DVec3::select(BVec3::from(self.scene.settings.domain.periodic), self.scene.tank().size(), DVec3::ZERO)
+    }
+
     /// The volume that the liquid can spread over, m³.
     pub fn free_volume(mut self) -> f64 {
         let tank = self.scene.tank();
@@ -40,7 +72,8 @@ impl<'a> Obstacles<'a> {
         let holds = |solid: &&Solid, at: DVec3| {
             solid.shape.contains(solid.motion.start().inverse().transform_point3(at), Openings::Held)
         };
-        let is_sealed = |solid: &&Solid| !matches!(&solid.shape, crate::geometry::Shape::Mesh(placed) if !placed.mesh.is_closed());
+        let is_sealed =
+            |solid: &&Solid| !matches!(&solid.shape, Shape::Mesh(placed) if !placed.mesh.is_closed());
         if !self.containers.iter().all(is_sealed)
             || !self
                 .scene
@@ -70,12 +103,9 @@ impl<'a> Obstacles<'a> {
 
     /// Of the periodic copies of `solid` along the line that are nearest to it.
     fn spans(&self, solid: &Solid, mut line: Line, openings: Openings) -> Vec<Range<f64>> {
-        let (size, start) = (self.scene.tank().size(), solid.motion.start());
-        let laps = ((line.origin - start.transform_point3(solid.shape.bounds().center())) / size).round();
-        let periodic = BVec3::from(self.scene.settings.domain.periodic);
-        line.origin -= DVec3::select(periodic & line.direction.cmpeq(DVec3::ZERO), laps * size, DVec3::ZERO);
-        let spans = solid.shape.spans(line.transformed(start.inverse()), openings);
-        let lap = DVec3::select(periodic, size, DVec3::ZERO).dot(line.direction);
+        line.origin -= self.laps(solid, line.origin) * (1.0 - line.direction);
+        let spans = solid.shape.spans(line.transformed(solid.motion.start().inverse()), openings);
+        let lap = self.lap().dot(line.direction);
         if lap == 0.0 {
             return spans;
         }

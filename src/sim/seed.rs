@@ -5,9 +5,15 @@ use std::ops::Range;
 
 use glam::{DVec3, I64Vec3};
 
+use super::lattice::TIE_BREAK;
 use super::liquid::Liquid;
 use super::model::Model;
+use super::obstacles::Obstacles;
 use crate::error::Result;
+
+/// In spacings. The device's copy of a mesh is rounded and coarsened, so a particle that started
+/// nearer might be on the wrong side of it.
+const CLEARANCE: f64 = 0.2;
 
 /// Calls `place` with each particle's position and velocity.
 pub fn for_each_particle(
@@ -16,7 +22,7 @@ pub fn for_each_particle(
     mut place: impl FnMut(DVec3, DVec3) -> Result<()>,
 ) -> Result<()> {
     let (lattice, tank) = (&model.lattice, model.scene.tank());
-    let axis = lattice.upright;
+    let (axis, obstacles) = (lattice.upright, Obstacles::new(&model.scene));
     let gravity = if model.periodic()[axis] { 0.0 } else { liquid.gravity[axis] };
     // Heights count against gravity, whichever way that points.
     let up = if gravity > 0.0 { -1.0 } else { 1.0 };
@@ -46,7 +52,13 @@ pub fn for_each_particle(
                 {
                     point[axis] = up * (base + squeezed(height - base, pool.end - base, softness));
                 }
-                place(point - model.origin, model.scene.fills[stretch.fill].velocity)?;
+                place(
+                    obstacles
+                        .clear_of_meshes(point - TIE_BREAK * lattice.pitch, CLEARANCE * lattice.spacing)
+                        .unwrap_or(point)
+                        - model.origin,
+                    model.scene.fills[stretch.fill].velocity,
+                )?;
             }
         }
         Ok(())

@@ -29,6 +29,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         b"\"t\",\"x\",\"rz\"\n\"0\",\"0\",\"0\"\n\"0,5\",\"0,25\",\"-1,5\"\n",
         b"# t     x     rz\n  0     0     0\n  0.5   0.25  -1.5\n",
         b"t,x,rz\n0,0,0\n# It rolls\n0.5,0.25,-1.5\n",
+        b"t,x,rz,Remarks\nms,[mm],-,\n0,0,0,checked\n500,250,-1.5,\n",
         &utf16,
     ] {
         assert_eq!(motion_of(saved).as_ref(), Ok(&clean), "{}", String::from_utf8_lossy(saved));
@@ -47,7 +48,8 @@ fn a_damaged_table_is_refused_with_its_line() {
         ("t,x\n0,0\n0,5,0,25\n", "a decimal comma needs `;`"),
         ("t;x\n0,5;1.000\n", "point and comma"),
         ("t,roll\n0,0\n", "column `roll`"),
-        ("t,x (mm)\n0,0\n", "in mm, not m"),
+        ("t,x (s)\n0,0\n", "in s, not m"),
+        ("t,x\ns,furlongs\n0,0\n", "column `s`"),
         ("x,y\n0,0\n", "no column `t`"),
     ] {
         assert!(
@@ -80,7 +82,9 @@ fn a_bad_mesh_or_object_is_named_with_its_remedy() {
             "",
             ["a.ply", "cut short"],
         ),
-        ("a.step", b"ISO", "", ["a.step", ".stl, .obj or .ply"]),
+        ("a.obj", b"v 0 0 0\nv 200 0 0\nv 0 300 10\nf 1 2 \\\n3\n", "", ["200 × 300 × 10 m", "millimetres"]),
+("a.stl", b"SOLID A\nFACET NORMAL 0 0 1\nOUTER LOOP\nVERTEX 0 0 0\nVERTEX 200 0 0\nVERTEX 0 300 10\nENDLOOP\nENDFACET\nENDSOLID A\n", "", ["200 × 300 × 10 m", "millimetres"]),
+("a.step", b"ISO", "", ["a.step", ".stl, .obj or .ply"]),
         ("a.obj", triangle.as_bytes(), "", ["200 × 300 × 10 m", "millimetres, set scale = 0.001"]),
         ("a.obj", triangle.as_bytes(), "scale = 1e-6", ["smaller than a particle", "scale = 0.001"]),
         ("a.obj", triangle.as_bytes(), "scale = 0.001\ndensity = 500", ["no volume", "closed mesh"]),
@@ -164,4 +168,18 @@ fn a_solid_on_a_periodic_seam_displaces_liquid_at_both_ends() {
         Model::new(&scene(&text, &[]), 0).unwrap().particles
     };
     assert_eq!([count(0.0), count(0.5)], [12 * 20 * 20; 2]);
+}
+
+#[test]
+fn likely_mistakes_are_named() {
+    for (text, expected) in [
+        ("[[emitter]]\nat = [0.8, 0.5, 0.3]\n[[solid]]\nshape = 'sphere'", "emitter.0 has a wall or a solid"),
+        ("[[emitter]]\nat = [1.6, 0.5, 0.3]", "emitter.0 has a wall or a solid"),
+        ("[[solid]]\nfile = 'builtin:glass.obj'\nscale = 5", "over twice the tank's size"),
+        ("[[solid]]\nfile = 'builtin:glass.obj'\nscale = 0.3\nhollow = true", "take out `hollow`"),
+    ] {
+        let model = Scene::parse("scene.toml", text, &[]).and_then(|scene| Model::new(&scene, 2000));
+        let told = model.map_or_else(|error| error.to_string(), |model| model.notes.concat());
+        assert!(told.contains(expected), "{text}: {told}");
+    }
 }

@@ -211,3 +211,30 @@ fn a_solids_own_friction_drags_the_liquid_round() {
     assert_within("a drum with no slip, the liquid's lag", 1.0 - spun("solid.0.friction=1"), 0.03);
     assert_within("a drum with free slip, the liquid's spin", spun("solid.0.friction=0"), 0.03);
 }
+
+#[test]
+fn liquid_starts_on_its_own_side_of_a_mesh_whose_faces_lie_on_the_lattice() {
+    let corners = [0, 1, 3, 2, 4, 5, 7, 6]
+        .map(|corner| [4, 2, 1].map(|bit| if corner & bit == 0 { -0.13 } else { 0.13 }));
+    let mut faces = vec![vec![0, 1, 2, 3], vec![4, 5, 6, 7]];
+    faces.extend((0..4).map(|n| vec![n, (n + 1) % 4, (n + 1) % 4 + 4, n + 4]));
+    let file = temporary("cube.obj", &obj(&corners, &faces));
+    for hollow in [true, false] {
+        let text = format!(
+            "domain = {{ min = [-0.2, -0.2, -0.2], max = [0.2, 0.2, 0.2] }}\nfluid.spacing = 0.02\n[[fill]]\nmax = [0.2, 0, 0.2]\n[[solid]]\nfile = {:?}\nhollow = {hollow}",
+            file.path()
+        );
+        let mut session = session(&text, &[]);
+        for time in [0.0, 0.2] {
+            assert!(
+                particles_at(&mut session, time).iter().all(|particle| (particle
+                    .position
+                    .abs()
+                    .max_element()
+                    < 0.13)
+                    == hollow)
+            );
+        }
+        assert!(session.report().unwrap().max_speed < 1.0);
+    }
+}

@@ -61,11 +61,11 @@ impl Desktop {
         self.xdotool(&format!("mousemove {x} {y} sleep 0.2 click 1 sleep 0.2"));
     }
 
-    /// Repeats `act` until the file holds `expected`, however slow the machine is.
-    fn until_saved(&self, file: &Path, expected: &str, act: impl Fn()) {
+    /// Repeats `act` until the file is as `expected`, however slow the machine is.
+    fn until_saved(&self, file: &Path, expected: impl Fn(&str) -> bool, act: impl Fn()) {
         let deadline = Instant::now() + Duration::from_secs(120);
-        while !std::fs::read_to_string(file).unwrap().contains(expected) {
-            assert!(Instant::now() < deadline, "{} never held {expected}", file.display());
+        while !expected(&std::fs::read_to_string(file).unwrap()) {
+            assert!(Instant::now() < deadline, "it stays {:?}", std::fs::read_to_string(file));
             act();
             self.click(SAVE);
         }
@@ -73,6 +73,9 @@ impl Desktop {
 }
 
 const SAVE: (u32, u32) = (317, 52);
+const OBJECTS: (u32, u32) = (272, 80);
+const ADD_EMITTER: (u32, u32) = (146, 106);
+const UNDO: (u32, u32) = (52, 297);
 const PRESSURE: (u32, u32) = (188, 423);
 const DRAG_RO0_TO_ITS_START: &str =
     "mousemove 160 155 sleep 0.2 mousedown 1 sleep 0.2 mousemove 60 155 sleep 0.2 mouseup 1";
@@ -84,8 +87,12 @@ fn the_panel_and_the_file_steer_the_run() {
     std::fs::write(&file, "# Mine\n[fluid]\nparticles = 2000\nro0 = 1000 # fresh\n").unwrap();
     let mut window = Running(desktop.undine(folder.path(), "--json").stdout(Stdio::piped()).spawn().unwrap());
 
-    desktop.until_saved(&file, "color_by = \"pressure\"", || desktop.click(PRESSURE));
-    desktop.until_saved(&file, "ro0 = 100  # fresh", || desktop.xdotool(DRAG_RO0_TO_ITS_START));
+    desktop.until_saved(&file, |text| text.contains("color_by = \"pressure\""), || desktop.click(PRESSURE));
+    desktop.until_saved(
+        &file,
+        |text| text.contains("ro0 = 100  # fresh"),
+        || desktop.xdotool(DRAG_RO0_TO_ITS_START),
+    );
 
     // A broken file leaves the run alive, and the next good one is taken up: a save would
     // otherwise write the old viscosity back.
@@ -113,4 +120,17 @@ fn the_window_shows_the_same_run_as_the_command_line() {
 
     let run = format!("run still --seconds {} --set fluid.spacing={}", shown["seconds"], shown["spacing"]);
     assert_eq!(json(undine(folder.path(), &run))["state_hash"], shown["state_hash"]);
+}
+
+#[test]
+fn an_object_is_added_taken_back_and_saved() {
+    let (desktop, folder) = (Desktop::new(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("config.toml");
+    std::fs::write(&file, "fluid.particles = 1000\n").unwrap();
+    let _window = Running(desktop.undine(folder.path(), "").stdout(Stdio::null()).spawn().unwrap());
+    let has_emitter = |text: &str| text.contains("[[emitter]]");
+    desktop.until_saved(&file, has_emitter, || {
+        [OBJECTS, ADD_EMITTER].into_iter().for_each(|at| desktop.click(at))
+    });
+    desktop.until_saved(&file, |text| !has_emitter(text), || desktop.click(UNDO));
 }

@@ -1,5 +1,6 @@
 //! STL, OBJ and PLY files, text or binary.
 
+use std::borrow::Cow;
 use std::io::Cursor;
 
 use glam::DVec3;
@@ -99,8 +100,11 @@ fn stl(bytes: &[u8]) -> Result<Soup, String> {
         ));
     }
     too_many(claimed)?;
+    // Nor does it take padding after a binary file, or keywords in capitals.
+    let bytes =
+        if claimed > 0 { Cow::from(&bytes[..84 + 50 * claimed]) } else { bytes.to_ascii_lowercase().into() };
     let mut soup = Soup::default();
-    for part in mesh_loader::stl::from_slice(bytes).map_err(|error| error.to_string())?.meshes {
+    for part in mesh_loader::stl::from_slice(&bytes).map_err(|error| error.to_string())?.meshes {
         let first = soup.vertices.len();
         soup.vertices.extend(part.vertices.iter().map(|vertex| DVec3::from(vertex.map(f64::from))));
         part.faces.iter().try_for_each(|face| soup.add_polygon(first, face))?;
@@ -109,7 +113,8 @@ fn stl(bytes: &[u8]) -> Result<Soup, String> {
 }
 
 fn obj(bytes: &[u8]) -> Result<Soup, String> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    // A backslash continues a line.
+    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\\\r\n", " ").replace("\\\n", " ");
     let mut cursor = Cursor::new(text.as_bytes());
     let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
     let (parts, _) =

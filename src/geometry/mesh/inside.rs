@@ -13,7 +13,7 @@ use crate::geometry::{Bounds, Line, from_parry};
 const NESTING_SAMPLES: usize = 24;
 
 /// Across the axes, along which faces tend to line up.
-const SLANT: DVec3 = DVec3::new(0.540_302, 0.707_107, 0.456_144);
+const SLANT: DVec3 = DVec3::new(0.540_302, 0.713_9, 0.456_144);
 
 impl Mesh {
     /// Where `line` is inside, in order. An open shell that it crosses is a span of no length.
