@@ -201,12 +201,15 @@ INLINE bool next_pair(MapReader *reader, Pair *pair, float3 point,
 
 // ---- Asking about a point that is no particle ----
 
+// Loops over the particles that may be within h of `point`.
+#define FOR_EACH_NEAR(point, position, pair)                  \
+    MapReader reader = {(uint2)(0), 0, 0, 0, {0, 0}};         \
+    while (word_from_grid(&reader, point, &grid, cell_start)) \
+        for (Pair pair; next_pair(&reader, &pair, point, position, &grid);)
+
 // Whether any particle lies within `radius`, which is at most h.
-INLINE bool is_occupied(float3 point, float radius, global const float4 *restrict position, const Grid *grid,
+INLINE bool is_occupied(float3 point, float radius, global const float4 *restrict position, Grid grid,
                         global const uint *restrict cell_start) {
-    MapReader reader = {(uint2)(0), 0, 0, 0, {0, 0}};
-    while (word_from_grid(&reader, point, grid, cell_start))
-        for (Pair pair; next_pair(&reader, &pair, point, position, grid);)
-            if (any_lane(pair.distance_squared < radius * radius)) return true;
+    FOR_EACH_NEAR(point, position, pair) if (any_lane(pair.distance_squared < radius * radius)) return true;
     return false;
 }

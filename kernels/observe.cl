@@ -1,5 +1,6 @@
 // The ways to look at the liquid. None of them changes it.
 #include "lib/sample.cl"
+#include "lib/team.cl"
 
 // Writes the vertex buffer that GL draws: the position, and the value that colours the particle.
 kernel void write_vertices(SAMPLE_ARGUMENTS, uint field, global float4 *restrict vertices) {
@@ -17,8 +18,6 @@ kernel void write_samples(SAMPLE_ARGUMENTS, uint first, uint count, global Sampl
     if (n < count) samples[n] = SAMPLE(first + n);
 }
 
-static float4 combine(float4 a, float4 b) { return (float4)(a.xyz + b.xyz, at_least(a.w, b.w)); }
-
 // Each work-group's sums of compression, speed² and −g·x, and its greatest speed².
 __attribute__((reqd_work_group_size(TEAM_SIZE, 1, 1)))
 kernel void summarise(SAMPLE_ARGUMENTS, global float4 *restrict totals) {
@@ -30,11 +29,6 @@ kernel void summarise(SAMPLE_ARGUMENTS, global float4 *restrict totals) {
         mine = combine(mine, (float4)(at_least(particle.density / params.ro0 - 1.0f, 0.0f), speed_squared,
                                       -dot(xyz(params.gravity), xyz(particle.position)), speed_squared));
     }
-    uint me = get_local_id(0);
-    shared[me] = mine;
-    for (uint stride = TEAM_SIZE / 2; stride > 0; stride /= 2) {
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (me < stride) shared[me] = combine(shared[me], shared[me + stride]);
-    }
-    if (me == 0) totals[get_group_id(0)] = shared[0];
+    mine = team_sum(mine, shared);
+    if (get_local_id(0) == 0) totals[get_group_id(0)] = mine;
 }

@@ -24,7 +24,7 @@ kernel void emit(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *
     float margin = 0.2f * params.spacing;
     float3 held = into_tank(point, margin, &params);
     bool is_blocked = length_squared(held - point) > 0.0f ||
-                      is_occupied(held, ELBOW_ROOM * params.spacing, sorted_position, &grid, cell_start);
+                      is_occupied(held, ELBOW_ROOM * params.spacing, sorted_position, grid, cell_start);
 #if OBJECTS
     const World world = WORLD;
     for (uint solid = 0; solid < params.solid_count; solid++)

@@ -42,6 +42,7 @@ INLINE void kick_body(uint body, global const Status *status, const Hand *hand, 
     float3 spin = rotate_back(axes, xyz(pose.spin) + xyz(status->tank.spin));
     float3 gyration = -step * (cross(spin, inertia * spin) + inertia * rotate_back(axes, xyz(status->tank.spin_rate)));
     Mover mover = mover_of(body, world);
+    apply(&mover, step * xyz(world->bodies[body].film_force), step * xyz(world->bodies[body].film_torque));
     apply(&mover, rotate_by(axes, load.impulse) + weight, rotate_by(axes, load.moment + gyration) + cross(arm, weight));
     if (hand->held == body + 1) drag_by_hand(&mover, pose, step, hand);
     store(&mover, body, world);

@@ -40,6 +40,27 @@ impl Shape {
         )
     }
 
+    /// `count` points that each stand for an equal part of the surface, and the area of that part.
+    pub fn surface_patches(&self, count: usize) -> (Vec<DVec3>, f64) {
+        let PlacedMesh { mesh, placement, .. } = self.surface();
+        let triangles =
+            || mesh.triangles().map(|corners| corners.map(|corner| placement.transform_point3(corner)));
+        let area = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).length() / 2.0;
+        let each = triangles().map(area).sum::<f64>() / count as f64;
+        let (mut points, mut passed) = (Vec::new(), 0.0);
+        for [a, b, c] in triangles() {
+            let own = area([a, b, c]) / each;
+            while (points.len() as f64 + 0.5) < passed + own {
+                // A Fibonacci lattice, folded into the triangle.
+                let number = points.len() as f64;
+                let across = (number * (5f64.sqrt() - 1.0) / 2.0).fract();
+                points.push(a.lerp(b.lerp(c, across), ((number + 0.5 - passed) / own).sqrt()));
+            }
+            passed += own;
+        }
+        (points, each)
+    }
+
     /// At most `most` points spread over the surface, its corners among them.
     pub fn surface_points(&self, most: usize) -> Vec<DVec3> {
         let (PlacedMesh { mesh, placement, .. }, bounds) = (self.surface(), self.bounds());

@@ -112,9 +112,9 @@ impl Simulation {
             self.follow_settings()?;
             self.state.in_use = (self.state.in_use + self.state.emitters.most_births()).min(self.capacity());
             if index + 1 == steps {
-                self.gpu.stopwatch.time(|| self.step.advance(&self.state))?;
+                self.gpu.stopwatch.time(|| self.step.advance(&self.state, self.clock.steps))?;
             } else {
-                self.step.advance(&self.state)?;
+                self.step.advance(&self.state, self.clock.steps)?;
             }
             self.clock.steps += 1;
         }

@@ -19,7 +19,10 @@ const FILES: [&str; 8] = [
     "flow/emit.cl",
     "observe.cl",
 ];
-const SOLID_FILES: [&str; 2] = ["solids/move.cl", "solids/bodies.cl"];
+const SOLID_FILES: [&str; 3] = ["solids/move.cl", "solids/bodies.cl", "solids/film.cl"];
+
+/// The film under a body changes slowly, and finding it takes a search.
+const FILM_EVERY: u64 = 16;
 
 /// The solver's kernels. Only the periodic axes are built into them, and whether there are solids.
 pub fn recipe(model: &Model) -> Recipe {
@@ -48,6 +51,7 @@ pub struct Step {
     /// These are left out where the scene has nothing for them.
     move_solids: Option<Kernel>,
     contacts_and_kick: Option<[Kernel; 2]>,
+    sense_film: Option<Kernel>,
     emit: Option<Kernel>,
     cells: usize,
 }
@@ -70,14 +74,23 @@ impl Step {
             } else {
                 None
             },
+            sense_film: has_bodies.then(|| kernel("sense_film", "solids")).transpose()?,
             emit: (!model.scene.emitters.is_empty()).then(|| kernel("emit", "emitters")).transpose()?,
             cells: footprint.cells,
         })
     }
 
     /// Advances the liquid by one time step. Only enqueues: nothing here waits for the device.
-    pub fn advance(&self, state: &State) -> Result<()> {
-        self.run(state, true)
+    pub fn advance(&self, state: &State, number: u64) -> Result<()> {
+        self.run(state, true)?;
+        let Some(kernel) = self.sense_film.as_ref().filter(|_| number.is_multiple_of(FILM_EVERY)) else {
+            return Ok(());
+        };
+        let State { world, particles: p, .. } = state;
+        kernel.launch_teams(
+            state.params.solid_count as usize,
+            &[&state.neighbours(), &world.arguments(), &world.patches, &p.position, &p.surface],
+        )
     }
 
     /// A step with the drift and kick that the status already holds, which leaves the clock alone.

@@ -169,6 +169,9 @@ crate::gpu::device_structs! {
         /// With what the liquid's hold adds; zero unless it is free.
         inverse_mass: Matrix,
         inverse_inertia: Matrix,
+        /// Of the liquid in gaps too narrow for particles.
+        film_force: Vec3,
+        film_torque: Vec3,
     }
 
     Contact {

@@ -182,3 +182,19 @@ fn the_mouse_carries_and_throws_a_body_lifts_the_liquid_and_tilts_the_tank() {
             < 0.005
     );
 }
+
+#[test]
+fn a_box_that_starts_flat_on_the_floor_rises_only_if_it_is_light() {
+    let block = "[[solid]]\nmin = [-0.1, -0.1, -0.1]\nmax = [0.4, 0.04, 0.4]";
+    for (density, floor, under, rises) in
+        [(800, 0.0, "", true), (800, 0.04, block, true), (1300, 0.0, "", false)]
+    {
+        let text = format!(
+            "domain.max = [0.32, 0.5, 0.32]\nfluid.spacing = 0.02\n[[fill]]\nmax = [0.32, 0.34, 0.32]\n\
+             [[solid]]\nmin = [0, {floor}, 0.08]\nmax = [0.16, {}, 0.24]\ndensity = {density}\n{under}",
+            floor + 0.16
+        );
+        let risen = pose_at(&mut session(&text, &[]), 0, 1.5).center.y - floor - 0.08;
+        assert!(if rises { risen > 0.1 } else { risen < 0.02 }, "{text}\n{risen}");
+    }
+}

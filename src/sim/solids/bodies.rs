@@ -1,6 +1,6 @@
 //! A free body's frame, inertia and contact points.
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, Vec4};
 
 use super::motion;
 use crate::scene;
@@ -8,6 +8,9 @@ use crate::sim::structs::Solid;
 
 /// A contact's key has ten bits for the point.
 const CONTACT_POINTS: usize = 1024;
+
+/// A multiple of any team's size.
+pub const SURFACE_PATCHES: usize = 1024;
 
 /// The point of the scene at which a solid's own frame starts.
 pub fn pivot(solid: &scene::Solid) -> DVec3 {
@@ -52,4 +55,14 @@ pub fn contact_points(solid: &scene::Solid) -> Vec<DVec3> {
         .collect();
     points.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
     points
+}
+
+/// Places in the body's frame, with their areas. A solid that is not free has none with any area.
+pub fn patches(solid: &scene::Solid) -> Vec<Vec4> {
+    let (points, area) =
+        solid.body.as_ref().map(|_| solid.shape.surface_patches(SURFACE_PATCHES)).unwrap_or_default();
+    let mut patches: Vec<_> =
+        points.iter().map(|point| (point - pivot(solid)).extend(area).as_vec4()).collect();
+    patches.resize(SURFACE_PATCHES, Vec4::ZERO);
+    patches
 }

@@ -33,6 +33,7 @@ pub fn impulse_buckets(model: &Model) -> usize {
 pub fn define(recipe: Recipe) -> Recipe {
     recipe
         .define("CONTACT_SLOTS", CONTACT_SLOTS)
+        .define("SURFACE_PATCHES", bodies::SURFACE_PATCHES)
         .define("IMPULSE_VALUES", IMPULSE_VALUES)
         .define("BRICK_CELLS", BRICK_CELLS)
         .define("BRICK_INSIDE", INSIDE)
@@ -52,6 +53,7 @@ pub struct World {
     /// On the free bodies' surfaces: a place in the body's frame, and the body's number.
     pub points: Buffer<Vec4>,
     pub point_count: usize,
+    pub patches: Buffer<Vec4>,
     pub contact_keys: Buffer<u32>,
     pub contacts: Buffer<Contact>,
 }
@@ -102,6 +104,10 @@ impl World {
             fields: fields.upload(gpu)?,
             points: Buffer::from_slice(gpu, &points)?,
             point_count: points.len(),
+            patches: Buffer::from_slice(
+                gpu,
+                &scene.solids.iter().flat_map(bodies::patches).collect::<Vec<_>>(),
+            )?,
             contact_keys: Buffer::new(gpu, count * CONTACT_SLOTS)?,
             contacts: Buffer::new(gpu, count * CONTACT_SLOTS)?,
         })
@@ -116,6 +122,11 @@ impl World {
     pub fn bytes(&self) -> u64 {
         let forms::DeviceFields { bricks, nodes, list_starts, lists, triangles } = &self.fields;
         let fields = bricks.bytes() + nodes.bytes() + list_starts.bytes() + lists.bytes() + triangles.bytes();
-        fields + self.knots.bytes() + self.impulses.bytes() + self.points.bytes() + self.contacts.bytes()
+        fields
+            + self.knots.bytes()
+            + self.impulses.bytes()
+            + self.points.bytes()
+            + self.patches.bytes()
+            + self.contacts.bytes()
     }
 }
