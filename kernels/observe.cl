@@ -7,10 +7,7 @@ kernel void write_vertices(SAMPLE_ARGUMENTS, uint field, global float4 *restrict
     uint i = get_global_id(0);
     if (i >= status->count) return;
     Sample particle = SAMPLE(i);
-    float value = field == FIELD_SPEED      ? native_sqrt(length_squared(xyz(particle.velocity)))
-                  : field == FIELD_PRESSURE ? particle.pressure
-                                            : particle.density;
-    vertices[i] = (float4)(xyz(particle.position), value);
+    vertices[i] = (float4)(xyz(particle.position), field_of(particle, field));
 }
 
 kernel void write_samples(SAMPLE_ARGUMENTS, uint first, uint count, global Sample *restrict samples) {

@@ -4,6 +4,8 @@ uniform sampler1D palette;
 uniform vec2 value_range;
 uniform float radius;
 uniform int thinning;
+uniform mat4 into_tank;
+uniform vec3 cut;  // Particles beyond it are hidden.
 
 flat out vec3 centre;  // In view space.
 flat out vec3 paint;
@@ -19,6 +21,7 @@ void main() {
     vec2 corner = CORNER[gl_VertexID % 3];
     offset = to_eye + corner.x * right + corner.y * cross(to_eye, right);
     gl_Position = projection * vec4(centre + radius * offset, 1.0);
+    if (any(greaterThan((into_tank * vec4(particle.xyz, 1.0)).xyz, cut))) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
 
     float share = clamp((particle.w - value_range.x) / (value_range.y - value_range.x), 0.0, 1.0);
     paint = texelFetch(palette, int(share * float(textureSize(palette, 0) - 1) + 0.5), 0).rgb;

@@ -23,6 +23,8 @@ pub mod render;
 
 pub mod session;
 
+pub mod validate;
+
 pub mod ui;
 
 pub mod app;

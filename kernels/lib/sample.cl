@@ -33,3 +33,9 @@ INLINE Sample sample_of(uint i, SAMPLE_ARGUMENTS) {
 
 #define SAMPLE(i) \
     sample_of(i, params, moment, status, position, sorted_velocity, velocity, surface, nearest_solid, bodies)
+
+INLINE float field_of(Sample particle, uint field) {
+    return field == FIELD_SPEED      ? native_sqrt(length_squared(xyz(particle.velocity)))
+           : field == FIELD_PRESSURE ? particle.pressure
+                                     : particle.density;
+}

@@ -1,15 +1,16 @@
 //! What the panel's actions, and files dropped on the window, come to.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::document::Document;
 use super::picture::Picture;
 use crate::error::{Error, Result};
 use crate::geometry::Mesh;
+use crate::output::TableFile;
 use crate::param::Settings;
 use crate::scene::{Edit, LinkedFile, List, ObjectId};
-use crate::session::{Command, Request, Runner, Snapshot};
+use crate::session::{Chart, Command, Request, Runner, Snapshot};
 use crate::ui::{self, Action};
 
 const TOAST: Duration = Duration::from_secs(3);
@@ -56,6 +57,12 @@ impl Desk {
                 }
                 self.is_closed = !saves || !self.document.has_unsaved_edits();
             }
+            Action::Export(chart) => match self.export(&chart) {
+                Ok(path) => {
+                    self.toast = Some((format!("Exported to {}", path.display()), Instant::now() + TOAST))
+                }
+                Err(error) => self.file_error = Some(("Nothing was exported", error)),
+            },
             Action::DismissFileError => self.file_error = None,
             Action::DismissAdvice => self.driver_advice = None,
             Action::Orbit(drag) => picture.move_camera(|camera| camera.orbit(drag)),
@@ -126,6 +133,15 @@ impl Desk {
         self.send(saved, "Nothing was saved");
     }
 
+    /// To a file beside the scene that is not there yet.
+    fn export(&self, chart: &Chart) -> Result<PathBuf> {
+        let mut paths = (1..).map(|number: u32| self.document.folder().join(format!("plot-{number}.csv")));
+        let path = paths.find(|path| !path.exists()).unwrap_or_default();
+        let names = ["t".to_owned()].into_iter().chain(chart.curves.iter().map(|curve| curve.name.clone()));
+        TableFile::create(&path, names)?.append(&chart.rows())?;
+        Ok(path)
+    }
+
     fn take_dropped(&mut self, path: &Path, snapshot: &Snapshot, picture: &mut Picture) {
         let extension = LinkedFile(path.to_owned()).extension();
         match (extension.as_str(), self.panel.selection.id) {
@@ -134,6 +150,7 @@ impl Desk {
                 self.show_another(load, picture);
             }
             (mesh, _) if Mesh::EXTENSIONS.contains(&mesh) => self.panel.import.open(List::Solid, Some(path)),
+            ("csv", _) if self.panel.page == ui::Page::Plots => self.panel.plots.measure_against(path),
             ("csv", Some(id @ ObjectId { list: List::Solid, .. })) => {
                 let file = toml_edit::Value::from(path.to_string_lossy().as_ref()).to_string();
                 let keys = [
@@ -150,7 +167,7 @@ impl Desk {
             }
             _ => {
                 let error = Error::input(format!("cannot use {}", path.display()))
-                    .help("drop a scene (.toml), a mesh (.stl, .obj, .ply), or a motion table (.csv) while a solid is selected");
+                    .help("drop a scene (.toml), a mesh (.stl, .obj, .ply), or a motion table (.csv) while a solid is selected, or a measured curve (.csv) on the Plots tab");
                 self.file_error = Some(("Nothing was changed", error));
             }
         }

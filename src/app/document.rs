@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 use crate::error::Result;
 use crate::files;
 use crate::param::Settings;
-use crate::scene::{BUILT_IN, Edit, Location, Scene, SceneSource};
+use crate::scene::{BUILT_IN, Edit, Location, Scene, SceneSource, VALIDATION};
 use crate::session::Command;
 
 /// A changed file is read once it has stayed the same for this long. An editor may empty it before
@@ -41,7 +41,7 @@ impl Document {
         let menu = Location::find(None)
             .into_iter()
             .filter(|found| matches!(found, Location::File(_)))
-            .chain(BUILT_IN.iter().map(Location::BuiltIn))
+            .chain(BUILT_IN.iter().chain(VALIDATION).map(Location::BuiltIn))
             .collect();
         let now = Version { source, scene };
         let mut document =

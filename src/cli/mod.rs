@@ -9,6 +9,7 @@ mod progress;
 mod render;
 mod run;
 mod scenes;
+mod validate;
 mod window;
 
 use std::process::ExitCode;
@@ -39,6 +40,8 @@ enum Command {
     Check(check::Arguments),
     /// Runs the speed cases, with the time of each stage
     Bench(bench::Arguments),
+    /// Runs the accuracy cases, and prints each error beside its limit
+    Validate(validate::Arguments),
     /// Lists the OpenCL devices
     Devices(options::Format),
     /// Lists the built-in scenes
@@ -89,6 +92,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(Command::Render(arguments)) => render::main(arguments),
         Some(Command::Check(arguments)) => check::main(arguments),
         Some(Command::Bench(arguments)) => bench::main(arguments),
+        Some(Command::Validate(arguments)) => validate::main(arguments),
         Some(Command::Devices(format)) => devices::main(format),
         Some(Command::Scenes(format)) => scenes::main(format),
         Some(Command::Init(arguments)) => init::main(arguments),

@@ -1,12 +1,13 @@
 //! Runs a session with a progress bar, on a terminal, and stops it cleanly at Ctrl-C.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::error::{Doing, Error, Result};
 use crate::session::Session;
+use crate::sim::Row;
 use crate::text;
 
 const BAR_LENGTH: u64 = 10_000;
@@ -40,7 +41,27 @@ impl Progress {
     }
 
     pub fn run_to(&self, session: &mut Session, time: f64) -> Result<()> {
-        session.run_watched(time, REFRESH, |seconds| {
+        self.run_with(session, time, |_| Ok(()))
+    }
+
+    /// Hands the probes' rows to `take` as the run goes, and also when it stops early.
+    pub fn run_with(
+        &self,
+        session: &mut Session,
+        time: f64,
+        mut take: impl FnMut(&[Row]) -> Result<()>,
+    ) -> Result<()> {
+        let mut hand_over = |session: &mut Session| {
+            let rows = session.simulation.take_rows()?;
+            take(&rows[..rows.partition_point(|row| row[0] <= self.end)])
+        };
+        let mut handed = Instant::now();
+        let result = session.run_watched(time, REFRESH, |session| {
+            if handed.elapsed() >= REFRESH {
+                hand_over(session)?;
+                handed = Instant::now();
+            }
+            let seconds = session.seconds();
             self.bar.set_position((seconds / self.end * BAR_LENGTH as f64) as u64);
             self.bar.set_message(format!("t = {seconds:.3} s"));
             if is_interrupted() {
@@ -48,6 +69,7 @@ impl Progress {
             } else {
                 Ok(())
             }
-        })
+        });
+        result.and(hand_over(session))
     }
 }

@@ -24,7 +24,7 @@ pub struct Arguments {
     /// The simulated time to run for
     #[arg(long, value_name = "T", value_parser = seconds, allow_negative_numbers = true)]
     seconds: f64,
-    /// A folder for the particle frames and scene.toml
+    /// A folder for the particle frames, probes.csv and scene.toml
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Replaces the results of an earlier run at --out
@@ -46,12 +46,15 @@ pub fn main(arguments: Arguments) -> Result<()> {
     let progress = Progress::new(arguments.seconds)?;
     if let Some(mut folder) = folder {
         folder.begin(&session.simulation.model)?;
+        let mut probes = folder.probe_file(&session.scene)?;
+        let mut save = |rows: &[_]| probes.as_mut().map_or(Ok(()), |file| file.append(rows));
         let written = times.into_iter().try_for_each(|time| {
-            progress.run_to(&mut session, time)?;
+            progress.run_with(&mut session, time, &mut save)?;
             folder.write_frame(session.simulation.frame(time)?, time)
         });
         // A run that stops early keeps the frames that it has.
         written.and(folder.write_series())?;
+        progress.run_with(&mut session, arguments.seconds, save)?;
     }
     progress.run_to(&mut session, arguments.seconds)?;
     drop(progress);

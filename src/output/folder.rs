@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::vtk;
+use super::{TableFile, vtk};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::param::{Value, fluid};
+use crate::scene::{Probe, Scene};
 use crate::sim::{Frame, Liquid, Model};
 
 const SCENE: &str = "scene.toml";
+const PROBES: &str = "probes.csv";
 const SERIES: &str = "particles.vtk.series";
 
 pub struct RunFolder {
@@ -48,6 +50,12 @@ impl RunFolder {
         Ok(())
     }
 
+    /// `None` for a scene with no probes.
+    pub fn probe_file(&self, scene: &Scene) -> Result<Option<TableFile>> {
+        let names = ["t".to_owned()].into_iter().chain(scene.probes.iter().flat_map(Probe::columns));
+        (!scene.probes.is_empty()).then(|| TableFile::create(&self.path.join(PROBES), names)).transpose()
+    }
+
     pub fn write_frame(&mut self, frame: Frame, time: f64) -> Result<()> {
         let name = format!("particles_{:04}.vtk", self.frames.len());
         files::write_atomically(&self.path.join(&name), |file| vtk::write(frame, time, file))?;
@@ -81,7 +89,7 @@ impl RunFolder {
                 entry
                     .file_name()
                     .to_str()
-                    .is_some_and(|name| name == SCENE || name == SERIES || is_frame(name))
+                    .is_some_and(|name| [SCENE, SERIES, PROBES].contains(&name) || is_frame(name))
             })
             .map(|entry| entry.path())
             .collect();

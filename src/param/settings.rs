@@ -75,6 +75,8 @@ settings! {
         style: Style = Style::Particles, "Style", "", Word(Style::WORDS), Live, Slider::None;
         /// What colours the particles.
         color_by: Field = Field::Speed, "Colour by", "", Word(Field::WORDS), Live, Slider::None;
+        /// The share of the tank whose liquid is hidden, from the high end of each axis.
+        cut: DVec3 = DVec3::ZERO, "Cut away", "", Vector(SHARE), Live, Linear(0.0, 1.0);
         /// Simulated seconds per second in the window, if the device keeps up.
         time_scale: f64 = 1.0, "Time scale", "×", Number(Range::new(1e-6, 1e6)), Live, Logarithmic(0.01, 10.0);
     }
@@ -83,6 +85,8 @@ settings! {
     output: Output {
         /// Frames per simulated second.
         fps: f64 = 30.0, "Frame rate", "1/s", Number(Range::new(1e-6, 1e6)), Files, Slider::None;
+        /// Rows of probes.csv per simulated second.
+        probe_rate: f64 = 200.0, "Probe rate", "1/s", Number(Range::new(1e-6, 1e5)), Restart, Slider::None;
         /// Whether to write the particles, as one VTK file a frame.
         particles: bool = true, "Particle frames", "", Flag, Files, Slider::None;
     }

@@ -25,11 +25,13 @@ impl Camera {
     /// Shows the whole tank from the front, a little from above, in a picture of this `aspect`.
     pub fn framing(tank: Bounds, aspect: f32) -> Self {
         let (min, max) = (tank.min.as_vec3(), tank.max.as_vec3());
+        // A thin slab is a flat picture, best seen square on.
+        let is_slab = 8.0 * tank.size().z < tank.size().x.min(tank.size().y);
         let mut camera = Self {
             target: min.midpoint(max),
             distance: 0.0,
-            yaw: 0.42,
-            pitch: 0.36,
+            yaw: if is_slab { 0.0 } else { 0.42 },
+            pitch: if is_slab { 0.0 } else { 0.36 },
             scale: min.distance(max),
         };
         let [right, up, back] = camera.axes();

@@ -47,6 +47,8 @@ impl Spheres {
             value_range: [legend.low as f32, legend.high as f32],
             radius: (RADIUS * shot.stage.spacing * (thinning as f64).cbrt()) as f32,
             thinning: thinning as i32,
+            into_tank: shot.stage.matrix(shot.stage.poses.tank.inverse()),
+            cut: shot.stage.cut.as_vec3().to_array(),
         };
         let depth = Depth { test: DepthTest::IfLess, write: true, ..Depth::default() };
         self.shader.draw(

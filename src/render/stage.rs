@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat4, DVec3};
 use super::{Legend, Scenery};
 use crate::error::Result;
 use crate::geometry::Bounds;
-use crate::param::Field;
+use crate::param::Settings;
 use crate::sim::{Poses, Simulation};
 
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub struct Stage {
     /// Between particles at rest, m.
     pub spacing: f64,
     pub particles: usize,
+    /// Liquid beyond this corner is hidden, in the frame of the tank at rest.
+    pub cut: DVec3,
     pub legend: Legend,
     pub scenery: Arc<Scenery>,
     pub poses: Poses,
@@ -27,14 +29,24 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(simulation: &Simulation, time: f64, field: Field, scenery: &Arc<Scenery>) -> Result<Self> {
+    pub fn new(
+        simulation: &Simulation,
+        time: f64,
+        settings: &Settings,
+        scenery: &Arc<Scenery>,
+    ) -> Result<Self> {
         let (model, solids) = (&simulation.model, &simulation.model.scene.solids);
         Ok(Self {
             origin: model.origin,
             tank: model.tank(),
             spacing: simulation.liquid.spacing,
             particles: simulation.count(),
-            legend: Legend::new(field, &simulation.liquid),
+            cut: DVec3::select(
+                settings.view.cut.cmpgt(DVec3::ZERO),
+                model.tank().max - settings.view.cut * model.tank().size(),
+                DVec3::splat(f32::MAX.into()),
+            ),
+            legend: Legend::new(settings.view.color_by, &simulation.liquid),
             scenery: scenery.clone(),
             poses: simulation.poses(time)?,
             free_bodies: (0..solids.len()).filter(|&solid| solids[solid].body.is_some()).collect(),

@@ -10,13 +10,13 @@ pub struct BuiltIn {
 }
 
 macro_rules! built_in {
-    ($($name:literal),+) => {
-        &[$(BuiltIn { name: $name, text: include_str!(concat!("../../assets/scenes/", $name, ".toml")) }),+]
+    ($folder:literal: $($name:literal),+) => {
+        &[$(BuiltIn { name: $name, text: include_str!(concat!("../../assets/scenes/", $folder, $name, ".toml")) }),+]
     };
 }
 
 /// The first is the default.
-pub static BUILT_IN: &[BuiltIn] = built_in!(
+pub static BUILT_IN: &[BuiltIn] = built_in!("":
     "dam-break",
     "double-dam",
     "drop",
@@ -28,15 +28,25 @@ pub static BUILT_IN: &[BuiltIn] = built_in!(
     "water-wheel",
     "mixer",
     "sloshing",
-    "river"
+    "river",
+    "slice"
+);
+
+/// The scenes of `undine validate`.
+pub static VALIDATION: &[BuiltIn] = built_in!("validation/":
+    "hydrostatic", "buoyancy", "poiseuille", "couette", "standing-wave", "torricelli", "martin-moyce",
+    "kleefsman", "spheric-10", "kramer"
 );
 
 impl BuiltIn {
     pub fn named(name: &str) -> Result<&'static Self> {
-        BUILT_IN.iter().find(|scene| scene.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let names: Vec<_> = BUILT_IN.iter().map(|scene| scene.name).collect();
-            Error::input(format!("there is no built-in scene `{name}`")).help(text::suggestion(name, &names))
-        })
+        BUILT_IN.iter().chain(VALIDATION).find(|scene| scene.name.eq_ignore_ascii_case(name)).ok_or_else(
+            || {
+                let names: Vec<_> = BUILT_IN.iter().chain(VALIDATION).map(|scene| scene.name).collect();
+                Error::input(format!("there is no built-in scene `{name}`"))
+                    .help(text::suggestion(name, &names))
+            },
+        )
     }
 
     /// The comment on the file's first line.

@@ -14,6 +14,7 @@ impl Scene {
             List::Emitter => {
                 self.emitters[id.index].at.clamp(tank.min, tank.max) != self.emitters[id.index].at
             }
+            List::Probe if self.probes[id.index].solid.is_some() => false,
             // It may yet come in.
             List::Solid
                 if self.solids[id.index].motion != Motion::Still || self.solids[id.index].body.is_some() =>

@@ -12,7 +12,7 @@ use crate::text;
 
 /// `builtin:glass.obj` names a file of this folder.
 const BUILT_IN_PREFIX: &str = "builtin:";
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/meshes");
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/linked");
 
 /// Equal for as long as the file stays the same.
 pub type Identity = (PathBuf, Option<(SystemTime, u64)>);

@@ -10,6 +10,7 @@ mod motion;
 mod node;
 mod objects;
 mod overrides;
+mod probes;
 mod property;
 mod read;
 mod save;
@@ -20,13 +21,15 @@ mod write;
 
 use std::collections::HashMap;
 
-pub use builtin::{BUILT_IN, BuiltIn};
+pub use builtin::{BUILT_IN, BuiltIn, VALIDATION};
 pub use draft::{Changes, Edit};
 pub use linked::LinkedFile;
 pub use motion::{Motion, Waypoint, rotation};
 pub use objects::{Emitter, Fill, FreeBody, Solid};
+pub use probes::{Measure, Probe};
 pub use property::{Content, List, Object, ObjectId, Property};
 pub use source::{Location, SceneSource};
+pub use table::{Column, Table};
 
 use crate::error::{Error, Place, Source};
 use crate::geometry::{Bounds, Shape};
@@ -45,7 +48,8 @@ pub struct Scene {
     pub solids: Vec<Solid>,
     pub emitters: Vec<Emitter>,
     pub drains: Vec<Shape>,
-    /// The same four lists, as keys and values.
+    pub probes: Vec<Probe>,
+    /// The same five lists, as keys and values.
     pub objects: Vec<Object>,
     motion_properties: Vec<Property>,
     /// In the order in which they happen.
@@ -99,13 +103,14 @@ impl Scene {
             List::Solid => self.solids.get(index).map(|solid| solid.shape.clone()),
             List::Emitter => self.emitters.get(index).map(Emitter::nozzle),
             List::Drain => self.drains.get(index).cloned(),
+            List::Probe => self.probes.get(index)?.measure.shape(self.tank()),
         }
     }
 
     /// Whether the two have the same things in the same tank's motion.
     pub fn has_objects_of(&self, other: &Self) -> bool {
-        (&self.motion, &self.fills, &self.solids, &self.emitters, &self.drains)
-            == (&other.motion, &other.fills, &other.solids, &other.emitters, &other.drains)
+        (&self.motion, &self.fills, &self.solids, &self.emitters, &self.drains, &self.probes)
+            == (&other.motion, &other.fills, &other.solids, &other.emitters, &other.drains, &other.probes)
     }
 
     fn empty(settings: Settings, file: Place, places: HashMap<String, Place>) -> Self {
@@ -116,6 +121,7 @@ impl Scene {
             solids: Vec::new(),
             emitters: Vec::new(),
             drains: Vec::new(),
+            probes: Vec::new(),
             objects: Vec::new(),
             motion_properties: Vec::new(),
             events: Vec::new(),

@@ -13,8 +13,6 @@ use crate::geometry::Bounds;
 use crate::param::{COORDINATE, Kind, Range};
 use crate::text;
 
-const MAX_FILE_BYTES: u64 = 100_000_000;
-
 /// Between waypoints a solid turns about one axis by the shortest way, so a larger turn is cut up.
 const MAX_TURN: f64 = 20.0;
 const MAX_WAYPOINTS: f64 = 2e6;
@@ -129,7 +127,7 @@ pub(super) fn read(owner: &Fields, middle: DVec3) -> Result<Motion> {
             },
             "table" => {
                 let file = fields.file("A CSV file: t, then any of x, y, z, rx, ry, rz.")?;
-                let waypoints = file.read(MAX_FILE_BYTES).and_then(|bytes| waypoints(&Table::parse(&bytes)?));
+                let waypoints = Table::read(&file).and_then(|table| waypoints(&table));
                 let help = "it needs a header such as `t,x,rz` and a row of numbers for each time, in s, m and degrees";
                 Motion::Table { waypoints: waypoints.map_err(|reason| file.refuse(fields, &reason, help))?, center: center()? }
             }

@@ -179,6 +179,13 @@ pub(super) fn emitter(fields: &Fields, tank: Bounds) -> Result<Emitter> {
     Ok(Emitter { at, direction, radius, speed, start, stop: stop.unwrap_or(MAX_SECONDS) })
 }
 
+impl Solid {
+    /// Its centre of mass, or else the middle of its bounds.
+    pub fn center(&self) -> DVec3 {
+        self.body.as_ref().map_or(self.shape.bounds().center(), |body| body.mass.center)
+    }
+}
+
 impl Emitter {
     /// m³/s
     pub fn flow(&self) -> f64 {

@@ -11,18 +11,19 @@ pub enum List {
     Solid,
     Emitter,
     Drain,
+    Probe,
 }
 
 impl List {
-    pub const ALL: [Self; 4] = [Self::Fill, Self::Solid, Self::Emitter, Self::Drain];
+    pub const ALL: [Self; 5] = [Self::Fill, Self::Solid, Self::Emitter, Self::Drain, Self::Probe];
 
     pub fn key(self) -> &'static str {
-        ["fill", "solid", "emitter", "drain"][self as usize]
+        ["fill", "solid", "emitter", "drain", "probe"][self as usize]
     }
 
     /// A solid's number must fit a byte on the device, with room for the tank's faces.
     pub(super) fn most(self) -> usize {
-        [10_000, 240, 64, 64][self as usize]
+        [10_000, 240, 64, 64, 1000][self as usize]
     }
 }
 

@@ -37,6 +37,10 @@ pub fn scene(root: &Node, folder: &Path) -> Result<Scene> {
                 List::Fill => scene.fills.push(objects::fill(&fields, tank)?),
                 List::Solid => scene.solids.push(objects::solid(&fields, tank)?),
                 List::Emitter => scene.emitters.push(objects::emitter(&fields, tank)?),
+                List::Probe => {
+                    let probe = super::probes::read(&fields, &scene)?;
+                    scene.probes.push(probe);
+                }
                 List::Drain => scene.drains.push(shapes::read(&fields, tank)?),
             }
             scene.places.insert(fields.path.clone(), fields.node.place.clone());

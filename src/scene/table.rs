@@ -1,11 +1,13 @@
 //! Tables of numbers under a header, as spreadsheets save them. The one reader for all CSV files.
 
+use super::LinkedFile;
 use crate::text;
 
 const SEPARATORS: [u8; 5] = *b",;\t| ";
 
 /// A title, notes and empty rows may come before the header, up to this many.
 const MAX_PREAMBLE: usize = 100;
+const MAX_FILE_BYTES: u64 = 100_000_000;
 const MAX_ROWS: usize = 1_000_000;
 
 /// How each unit is typed, the unit that it is converted to, and the factor.
@@ -40,6 +42,11 @@ pub struct Column {
 type Row = (u64, csv::StringRecord);
 
 impl Table {
+    /// The error says what is wrong with the file.
+    pub fn read(file: &LinkedFile) -> Result<Self, String> {
+        Self::parse(&file.read(MAX_FILE_BYTES)?)
+    }
+
     /// The error says what is wrong, and on which line.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);

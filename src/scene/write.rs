@@ -4,7 +4,7 @@ use super::{List, Property, Scene};
 use crate::param::{Param, SECTIONS, Value};
 
 /// What each of [`List::ALL`] is, and one to take the `#` off.
-const EXAMPLES: [(&str, &[&str]); 4] = [
+const EXAMPLES: [(&str, &[&str]); 5] = [
     (
         "Liquid at the start: a box (min, max), sphere (center, radius), cylinder (from, to, radius), mesh or terrain.",
         &["shape = \"sphere\""],
@@ -15,6 +15,10 @@ const EXAMPLES: [(&str, &[&str]); 4] = [
     ),
     ("An emitter pours a jet.", &["direction = [1, 0, 0]", "speed = 2"]),
     ("A drain has any of those shapes, and removes the liquid that enters it.", &["shape = \"cylinder\""]),
+    (
+        "A probe measures as the run goes: see the Plots tab, or probes.csv.",
+        &["name = \"p1\"", "kind = \"pressure\""],
+    ),
 ];
 
 fn lines(properties: &[Property]) -> String {

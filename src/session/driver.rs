@@ -47,13 +47,14 @@ pub struct Session {
     /// Made when it is first shown.
     scenery: OnceLock<Arc<Scenery>>,
     next_event: usize,
+    probe_rows: u64,
     /// The wall time of a step in the last batch.
     step_cost: Option<Duration>,
 }
 
 impl Session {
     pub fn new(gpu: &Gpu, model: Model) -> Result<Self> {
-        Ok(Self {
+        let mut session = Self {
             gpu: gpu.clone(),
             scene: model.scene.clone(),
             settings: model.scene.settings.clone(),
@@ -64,7 +65,10 @@ impl Session {
             scenery: OnceLock::new(),
             next_event: 0,
             step_cost: None,
-        })
+            probe_rows: 0,
+        };
+        session.read_probes()?;
+        Ok(session)
     }
 
     /// Simulated seconds.
@@ -100,16 +104,16 @@ impl Session {
         self.run_watched(time, Duration::MAX, |_| Ok(()))
     }
 
-    /// The same, telling `watch` the simulated time about once an `interval`. Its error stops the run.
+    /// The same, calling `watch` at least about once an `interval`. Its error stops the run.
     pub fn run_watched(
         &mut self,
         time: f64,
         interval: Duration,
-        watch: impl Fn(f64) -> Result<()>,
+        mut watch: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         while self.seconds() < time {
             self.advance_toward(time, interval)?;
-            watch(self.seconds())?;
+            watch(self)?;
         }
         Ok(())
     }
@@ -118,11 +122,16 @@ impl Session {
     /// in about `budget` of wall time.
     pub fn advance_toward(&mut self, time: f64, budget: Duration) -> Result<()> {
         self.fire_events();
-        let stop = self.scene.events.get(self.next_event).map_or(time, |event| event.at.min(time));
+        let stop = self
+            .scene
+            .events
+            .get(self.next_event)
+            .map_or(time, |event| event.at.min(time))
+            .min(self.next_row());
         let affordable = self.step_cost.map_or(1, |cost| budget.div_duration_f64(cost) as u64);
         let steps = self.simulation.clock.safe_steps_to(stop).min(affordable).clamp(1, MAX_BATCH);
         let start = Instant::now();
-        let result = self.simulation.advance(steps);
+        let result = self.simulation.advance(steps).and_then(|()| self.read_probes());
         self.stepping += start.elapsed();
         self.step_cost = Some(start.elapsed() / steps as u32);
         self.fire_events();
@@ -134,7 +143,24 @@ impl Session {
         let (simulation, field) = (&self.simulation, self.settings.view.color_by);
         vertices.write(simulation.count(), |buffer| simulation.write_vertices(time, field, buffer))?;
         let scenery = self.scenery.get_or_init(|| Arc::new(Scenery::new(&simulation.model, &self.scene)));
-        Stage::new(simulation, time, field, scenery)
+        Stage::new(simulation, time, &self.settings, scenery)
+    }
+
+    fn next_row(&self) -> f64 {
+        let scene = &self.simulation.model.scene;
+        if scene.probes.is_empty() {
+            f64::INFINITY
+        } else {
+            self.probe_rows as f64 / scene.settings.output.probe_rate
+        }
+    }
+
+    fn read_probes(&mut self) -> Result<()> {
+        while self.next_row() <= self.seconds() {
+            self.simulation.read_probes(self.next_row())?;
+            self.probe_rows += 1;
+        }
+        Ok(())
     }
 
     /// An event acts from the first step that starts at or after its time.

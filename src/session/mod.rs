@@ -2,12 +2,14 @@
 //! a [`Session`].
 
 mod auto_count;
+mod curves;
 mod driver;
 mod report;
 mod runner;
 mod snapshot;
 mod worker;
 
+pub use curves::{Chart, Curve};
 pub use driver::{Applied, Command, Session};
 pub use report::{DrawnReport, Report};
 pub use runner::{Request, Runner};

@@ -20,6 +20,8 @@ pub enum Request {
     /// Pauses, and takes one step.
     Step,
     Touch(Gesture),
+    /// Which of [`BINNED`](crate::sim::BINNED) to keep a histogram of.
+    Bin(Option<usize>),
     /// Forgets the last refusal.
     Dismiss,
     /// The vertex buffer for [`Snapshot::run`].

@@ -1,10 +1,13 @@
 //! What the window knows of a session that runs on another thread.
 
+use std::sync::{Arc, Mutex};
+
+use super::Chart;
 use crate::error::Error;
 use crate::geometry::Bounds;
 use crate::param::{Param, Settings};
 use crate::render::Stage;
-use crate::sim::{Limit, Liquid, Summary};
+use crate::sim::{Histogram, Limit, Liquid, Summary};
 
 #[derive(Clone, Debug)]
 pub struct Snapshot {
@@ -33,6 +36,9 @@ pub struct Snapshot {
     pub seconds: f64,
     pub particles: usize,
     pub measures: Measures,
+    /// This run's probes, then its energy and compression.
+    pub charts: Arc<Mutex<Vec<Chart>>>,
+    pub histogram: Option<Histogram>,
     /// How many requests it reflects.
     pub(super) requests_done: u64,
 }

@@ -1,14 +1,15 @@
 //! The solver's side of a [`Runner`](super::Runner): keeps simulated time in step with the wall clock.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{Applied, Command, Measures, Request, Session, Snapshot, auto_count};
+use super::{Applied, Chart, Command, Measures, Request, Session, Snapshot, auto_count};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::render::{Stage, VertexWriter};
 use crate::scene::Scene;
-use crate::sim::{Model, step_limit};
+use crate::sim::{Histogram, Model, step_limit};
 
 /// Wall time for a batch of steps: half a frame, so that each frame finds new vertices.
 const BATCH: Duration = Duration::from_millis(8);
@@ -19,6 +20,7 @@ const NAP: Duration = Duration::from_millis(2);
 /// A solver that falls more wall seconds behind than this lets simulated time slow down.
 const MAX_LAG: f64 = 0.05;
 
+const CHART_EVERY: Duration = Duration::from_millis(50);
 const MEASURE_EVERY: Duration = Duration::from_millis(400);
 
 pub struct Worker {
@@ -35,6 +37,11 @@ pub struct Worker {
     due: f64,
     ticked: Instant,
     measures: Measures,
+    charts: Arc<Mutex<Vec<Chart>>>,
+    binned: Option<usize>,
+    /// When the charts and the histogram were last brought up to date.
+    charted: Instant,
+    histogram: Option<Histogram>,
     /// When the measures were taken, and the simulated time then.
     measured: (Instant, f64),
 }
@@ -45,6 +52,10 @@ impl Worker {
         session.auto_count = auto_count::count;
         let now = Instant::now();
         Ok(Self {
+            charts: new_charts(&session),
+            binned: None,
+            charted: now,
+            histogram: None,
             session,
             run: 0,
             vertices: None,
@@ -109,6 +120,7 @@ impl Worker {
                 self.due = self.session.seconds();
             }
             Request::Touch(gesture) => self.session.simulation.touch(gesture),
+            Request::Bin(quantity) => self.binned = quantity,
             Request::Dismiss => self.refusal = None,
             Request::Attach(run, vertices) if run == self.run => self.vertices = Some(vertices),
             Request::Attach(..) => {}
@@ -130,7 +142,7 @@ impl Worker {
                 // The pause that a fault brought ends with it.
                 self.paused &= self.fault.take().is_none();
                 (self.refusal, self.vertices, self.stage) = (None, None, None);
-                (self.run, self.due) = (self.run + 1, 0.0);
+                (self.run, self.due, self.charts) = (self.run + 1, 0.0, new_charts(&self.session));
             }
             Err(error) => self.refusal = Some(error),
         }
@@ -163,6 +175,9 @@ impl Worker {
         if !self.is_moving() || self.measured.0.elapsed() >= MEASURE_EVERY {
             self.measure()?;
         }
+        if !self.is_moving() || self.charted.elapsed() >= CHART_EVERY {
+            self.chart()?;
+        }
         let Session { simulation, settings, scene, .. } = &self.session;
         Ok(Snapshot {
             run: self.run,
@@ -183,8 +198,24 @@ impl Worker {
             seconds: self.shown(),
             particles: simulation.count(),
             measures: self.measures.clone(),
+            charts: self.charts.clone(),
+            histogram: self.histogram.clone(),
             requests_done: self.requests_done,
         })
+    }
+
+    fn chart(&mut self) -> Result<()> {
+        let (time, simulation) = (self.session.seconds(), &mut self.session.simulation);
+        let (rows, summary) = (simulation.take_rows()?, simulation.summary()?);
+        self.histogram = self.binned.map(|quantity| simulation.histogram(quantity)).transpose()?;
+        self.charted = Instant::now();
+        let mut charts = self.charts.lock().unwrap_or_else(PoisonError::into_inner);
+        let (probes, totals) = charts.split_at_mut(simulation.model.scene.probes.len());
+        Chart::extend(probes, &rows);
+        if totals[0].curves[0].points.last().is_none_or(|[last, _]| *last < time) {
+            Chart::extend(totals, &[vec![time, summary.energy, 100.0 * summary.mean_compression]]);
+        }
+        Ok(())
     }
 
     fn measure(&mut self) -> Result<()> {
@@ -202,4 +233,10 @@ impl Worker {
         }
         Ok(())
     }
+}
+
+fn new_charts(session: &Session) -> Arc<Mutex<Vec<Chart>>> {
+    let totals =
+        [("energy", "J"), ("compression", "%")].map(|(name, unit)| Chart::new(name, unit, [name.to_owned()]));
+    Arc::new(Mutex::new(Chart::of_probes(&session.scene).into_iter().chain(totals).collect()))
 }

@@ -14,6 +14,7 @@ pub struct Observer {
     write_vertices: Kernel,
     write_samples: Kernel,
     summarise: Kernel,
+    pub(super) count_in_bins: Kernel,
     totals: Buffer<Vec4>,
 }
 
@@ -23,6 +24,7 @@ impl Observer {
         Ok(Self {
             write_vertices: kernel("write_vertices")?,
             write_samples: kernel("write_samples")?,
+            count_in_bins: kernel("count_in_bins")?,
             summarise: kernel("summarise")?,
             totals: Buffer::new(gpu, gpu.team_count())?,
         })
@@ -73,7 +75,7 @@ impl Simulation {
         let solids = self.model.scene.solids.iter().zip(bodies).map(|(solid, body)| {
             let own = DAffine3::from_translation(-solids::pivot(solid));
             let placement = tank * body.pose.rewound(moment.rewind).placement() * own;
-            let middle = solid.body.as_ref().map_or(solid.shape.bounds().center(), |body| body.mass.center);
+            let middle = solid.center();
             let (center, spin) =
                 (placement.transform_point3(middle), tank.transform_vector3(body.pose.spin.as_dvec3()));
             let carried = moment.tank.velocity.as_dvec3()
@@ -136,7 +138,7 @@ impl Simulation {
     }
 
     /// `SAMPLE_ARGUMENTS`
-    fn at<'a>(&'a self, moment: &'a Moment) -> Group<'a, 9> {
+    pub(super) fn at<'a>(&'a self, moment: &'a Moment) -> Group<'a, 9> {
         let (state, p) = (&self.state, &self.state.particles);
         Group([
             &state.params,

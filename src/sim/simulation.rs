@@ -8,6 +8,7 @@ use super::memory::Footprint;
 use super::model::Model;
 use super::observe::Observer;
 use super::particles::CHUNK;
+use super::probes::Probes;
 use super::state::State;
 use super::step::{self, Step};
 use super::structs::Status;
@@ -33,6 +34,7 @@ pub struct Simulation {
     pub(super) gpu: Gpu,
     pub(super) state: State,
     pub(super) observer: Observer,
+    pub(super) probes: Option<Probes>,
     step: Step,
     footprint: Footprint,
     /// What `liquid` moves toward.
@@ -59,6 +61,7 @@ impl Simulation {
             gpu: gpu.clone(),
             state: State::new(gpu, &model, &footprint)?,
             observer: Observer::new(gpu, &program)?,
+            probes: Probes::new(gpu, &model)?,
             step: Step::new(gpu, &program, &model, &footprint)?,
             footprint,
             settings: model.scene.settings.clone(),
@@ -99,7 +102,8 @@ impl Simulation {
     pub fn release(&mut self) -> Result<()> {
         let mut model = self.model.clone();
         (model.particles, model.supply.capacity) = (0, 0);
-        (model.scene.emitters, model.scene.solids, model.scene.drains) = Default::default();
+        (model.scene.emitters, model.scene.solids, model.scene.drains, model.scene.probes) =
+            Default::default();
         *self = Self::empty(&self.gpu, Footprint::new(&model), model)?;
         self.start(0)
     }

@@ -4,12 +4,12 @@ use super::clock::{MAX_STEP_GROWTH, TICKS_PER_SECOND};
 use super::memory::Footprint;
 use super::model::Model;
 use super::state::State;
-use super::{solids, structs, table};
+use super::{histogram, solids, structs, table};
 use crate::error::Result;
 use crate::gpu::{Gpu, Group, Kernel, Program, Recipe, Scan};
 use crate::param::Field;
 
-const FILES: [&str; 8] = [
+const FILES: [&str; 9] = [
     "clock.cl",
     "hash.cl",
     Scan::FILE,
@@ -18,6 +18,7 @@ const FILES: [&str; 8] = [
     "acceleration.cl",
     "flow/emit.cl",
     "observe.cl",
+    "histogram.cl",
 ];
 const SOLID_FILES: [&str; 3] = ["solids/move.cl", "solids/bodies.cl", "solids/film.cl"];
 
@@ -26,9 +27,13 @@ const FILM_EVERY: u64 = 16;
 
 /// The solver's kernels. Only the periodic axes are built into them, and whether there are solids.
 pub fn recipe(model: &Model) -> Recipe {
+    recipe_of(&[&FILES[..], if model.has_objects() { &SOLID_FILES } else { &[] }].concat(), model)
+}
+
+/// Other kernels that work on the solver's state.
+pub fn recipe_of(files: &[&'static str], model: &Model) -> Recipe {
     let [x, y, z] = model.periodic().map(u8::from);
-    let files = [&FILES[..], if model.has_objects() { &SOLID_FILES } else { &[] }].concat();
-    solids::define(Recipe::new(&files))
+    solids::define(Recipe::new(files))
         .generate("generated/structs.cl", structs::c_declarations())
         .define("PERIODIC_X", x)
         .define("PERIODIC_Y", y)
@@ -37,6 +42,8 @@ pub fn recipe(model: &Model) -> Recipe {
         .define("CELLS_PER_H", table::CELLS_PER_H)
         .define("MAX_STEP_GROWTH", format!("{MAX_STEP_GROWTH:?}f"))
         .define("TICKS_PER_SECOND", format!("{TICKS_PER_SECOND:?}f"))
+        .define("HISTOGRAM_BINS", histogram::BINS)
+        .enumerate("BINNED", &histogram::BINNED)
         .enumerate("FIELD", Field::WORDS)
 }
 

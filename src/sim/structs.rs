@@ -158,6 +158,14 @@ crate::gpu::device_structs! {
         first_point: u32,
     }
 
+    /// One of the `PROBE_` kinds, at a place in the frame of its solid or of the tank.
+    Probe {
+        kind: u32,
+        solid: u32,
+        at: Vec3,
+        form: Form,
+    }
+
     /// What changes of a solid.
     Body {
         pose: Pose,

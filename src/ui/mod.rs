@@ -6,6 +6,8 @@ mod legend;
 mod messages;
 mod objects;
 mod panel;
+mod plots;
+mod probes;
 mod selection;
 mod status;
 mod theme;
@@ -22,8 +24,8 @@ pub use theme::install as install_theme;
 use crate::error::Error;
 use crate::param::{Param, Value};
 use crate::render::{Camera, Sharing, Stage};
-use crate::scene::{Edit, Location, ObjectId, Scene};
-use crate::session::{Command, Request, Snapshot};
+use crate::scene::{Edit, List, Location, ObjectId, Scene};
+use crate::session::{Chart, Command, Request, Snapshot};
 
 /// All that the panel shows.
 pub struct View<'a> {
@@ -53,14 +55,25 @@ pub struct View<'a> {
     pub thinning: usize,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    Settings,
+    Objects,
+    Plots,
+}
+
 /// What the panel remembers between frames. None of it is part of the scene.
 #[derive(Default)]
 pub struct State {
-    shows_objects: bool,
+    pub page: Page,
+    pub plots: plots::Plots,
     tools: tools::Tools,
     pub selection: selection::Selection,
     /// The selection as the list last showed it.
     listed: Option<ObjectId>,
+    /// The histogram that has been asked for.
+    binned: Option<usize>,
     pending: objects::Pending,
     pub import: import::Import,
     /// The window is to close, but has unsaved edits.
@@ -69,7 +82,10 @@ pub struct State {
 
 impl State {
     pub fn select(&mut self, id: Option<ObjectId>) {
-        (self.selection.id, self.shows_objects) = (id, true);
+        self.selection.id = id;
+        if self.page != Page::Plots || id.is_none_or(|id| id.list != List::Probe) {
+            self.page = Page::Objects;
+        }
     }
 
     /// For when the objects' numbers have changed.
@@ -89,6 +105,7 @@ pub enum Action {
     Undo,
     Redo,
     Save,
+    Export(Chart),
     Close {
         saves: bool,
     },
@@ -117,6 +134,10 @@ pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec
     actions.extend(context.input(|input| input.raw.dropped_files.first()?.path.clone()).map(Action::Drop));
     status::show(context, view);
     panel::show(context, view, state, actions);
+    let binned = (state.page == Page::Plots).then_some(state.plots.binned);
+    if view.snapshot.is_some() && std::mem::replace(&mut state.binned, binned) != binned {
+        actions.push(Action::Send(Request::Bin(binned)));
+    }
     let area = viewport::show(context, view, state, actions);
     objects::finish_hidden_edit(state, actions);
     state.tools.bar(context, area);

@@ -1,13 +1,13 @@
-//! The panel's page for fills, solids, emitters and drains: a list, and the selected one's keys.
+//! The panel's page for fills, solids, emitters, drains and probes: a list, and the selected one's keys.
 
 use egui::{Button, ComboBox, RichText, ScrollArea, TextEdit, Ui};
 use glam::DVec3;
 
 use super::controls::{self, CONTROL_WIDTH};
-use super::{Action, State, View};
+use super::{Action, Page, State, View};
 use crate::geometry::Bounds;
 use crate::param::{Kind, Value};
-use crate::scene::{Changes, Content, Edit, List, Object, ObjectId, Property};
+use crate::scene::{Changes, Content, Edit, List, Measure, Object, ObjectId, Property};
 use crate::text;
 
 const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "terrain"];
@@ -74,7 +74,12 @@ fn title(object: &Object) -> String {
         Some(Content::Text(text)) if !text.is_empty() => format!("   “{text}”"),
         _ => String::new(),
     };
-    format!("{}{}{}", object.id, word("shape"), word("name"))
+    format!(
+        "{}{}{}",
+        object.id,
+        word(if object.id.list == List::Probe { "kind" } else { "shape" }),
+        word("name")
+    )
 }
 
 fn add_menu(ui: &mut Ui, list: List, view: &View, state: &mut State, actions: &mut Vec<Action>) {
@@ -89,6 +94,11 @@ fn add_menu(ui: &mut Ui, list: List, view: &View, state: &mut State, actions: &m
         return;
     }
     ui.menu_button(label, |ui| {
+        if list == List::Probe {
+            let add =
+                |kind| Action::Edit(Edit::Add(list, vec![("kind".into(), Some(format!("\"{kind}\"")))]));
+            return actions.extend(Measure::KINDS.iter().filter(|kind| ui.button(**kind).clicked()).map(add));
+        }
         for shape in SHAPES {
             actions.extend(
                 ui.button(shape)
@@ -151,8 +161,10 @@ fn row(
                     is_typing =
                         ui.add(TextEdit::singleline(text).desired_width(CONTROL_WIDTH - 8.0)).has_focus()
                 }
-                // Another shape has other keys: that is a new object.
-                Content::Value(_, Value::Word(word)) if key == "shape" => drop(ui.label(*word)),
+                // Another shape or kind has other keys: that is a new object.
+                Content::Value(_, Value::Word(word)) if ["shape", "kind"].contains(&key) => {
+                    drop(ui.label(*word))
+                }
                 Content::Value(kind, value) => edit(ui, key, *kind, value, view.scene.tank()),
             },
             |_| (),
@@ -171,7 +183,7 @@ fn row(
 /// A value that was being typed when its row went out of sight.
 pub fn finish_hidden_edit(state: &mut State, actions: &mut Vec<Action>) {
     if let Some((id, key, content)) =
-        state.pending.take_if(|(id, ..)| !state.shows_objects || state.selection.id != Some(*id))
+        state.pending.take_if(|(id, ..)| state.page != Page::Objects || state.selection.id != Some(*id))
     {
         commit(id, &key, &content, actions);
     }

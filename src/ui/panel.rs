@@ -2,7 +2,7 @@
 
 use egui::{Button, CollapsingHeader, ComboBox, Context, Frame, Margin, RichText, ScrollArea, SidePanel, Ui};
 
-use super::{Action, State, View, controls, objects, status, theme};
+use super::{Action, Page, State, View, controls, objects, status, theme};
 use crate::param::{Param, domain, fluid, solver, view};
 use crate::scene::Location;
 use crate::session::{Request, Snapshot};
@@ -31,29 +31,33 @@ pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec
         ui.add_space(2.0);
         ui.horizontal(|ui| buttons(ui, view, snapshot, actions));
         ui.horizontal(|ui| {
-            for (shows_objects, title) in [(false, "Settings"), (true, "Objects")] {
+            for (page, title) in
+                [(Page::Settings, "Settings"), (Page::Objects, "Objects"), (Page::Plots, "Plots")]
+            {
                 if ui
                     .add_sized(
-                        [170.0, 20.0],
-                        Button::selectable(state.shows_objects == shows_objects, title)
-                            .frame_when_inactive(true),
+                        [111.0, 20.0],
+                        Button::selectable(state.page == page, title).frame_when_inactive(true),
                     )
                     .clicked()
                 {
-                    state.shows_objects = shows_objects;
+                    state.page = page;
                 }
             }
         });
         ui.add_space(2.0);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            if state.shows_objects {
-                return objects::show(ui, view, state, actions);
+            match state.page {
+                Page::Objects => return objects::show(ui, view, state, actions),
+                Page::Plots => return state.plots.show(ui, snapshot, !view.scene.probes.is_empty(), actions),
+                Page::Settings => {}
             }
             for (title, params) in LIVE {
                 section(ui, title, true, |ui| {
                     params.iter().for_each(|param| controls::row(ui, param, snapshot, actions))
                 });
             }
+            section(ui, "Cutting plane", false, |ui| controls::row(ui, &view::cut, snapshot, actions));
             section(ui, "Size (needs a restart)", false, |ui| on_restart(ui, snapshot, actions));
             section(ui, "Performance", true, |ui| status::performance(ui, view, snapshot));
         });

@@ -25,15 +25,17 @@ pub enum Tool {
     Grab,
     Tilt,
     Shake,
+    Probe,
 }
 
-const TOOLS: [(Tool, Key, &str, &str); 6] = [
+const TOOLS: [(Tool, Key, &str, &str); 7] = [
     (Tool::Orbit, Key::Num1, "Orbit", "Drag: orbit"),
     (Tool::Push, Key::Num2, "Push", "Drag: push the liquid away"),
     (Tool::Pull, Key::Num3, "Pull", "Drag: pull the liquid along"),
     (Tool::Grab, Key::Num4, "Grab", "Drag a free body; let go to throw it"),
     (Tool::Tilt, Key::Num5, "Tilt", "Drag: tilt the tank"),
     (Tool::Shake, Key::Num6, "Shake", "Drag: shake the tank"),
+    (Tool::Probe, Key::Num7, "Probe", "Click a wall or a solid: measure its pressure"),
 ];
 
 #[derive(Default)]
@@ -111,7 +113,7 @@ impl Tools {
         let (mut sight, pressed) = (lens.sight(to), lens.sight(from));
         let moved = sight.at(lens.distance) - pressed.at(lens.distance);
         Some(match self.tool {
-            Tool::Orbit => return None,
+            Tool::Orbit | Tool::Probe => return None,
             Tool::Push | Tool::Pull => {
                 sight.origin = sight.at(lens.distance);
                 Gesture::Stir {

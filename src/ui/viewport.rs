@@ -4,7 +4,7 @@ use egui::{Align2, CentralPanel, Context, FontId, Frame, Key, Modifiers, Pointer
 use glam::Vec2;
 
 use super::tools::{Tool, share_of};
-use super::{Action, State, View, legend, theme};
+use super::{Action, Page, State, View, legend, probes, theme};
 use crate::session::{Request, Snapshot};
 
 /// Points of scrolling that zoom by a factor of e.
@@ -16,16 +16,26 @@ pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec
         let modifiers = ui.input(|input| input.modifiers);
         let is_primary =
             response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
-        let mut has_camera = !is_primary || modifiers.any() || state.tools.tool == Tool::Orbit;
+        let mut has_camera =
+            !is_primary || modifiers.any() || matches!(state.tools.tool, Tool::Orbit | Tool::Probe);
         if let Some((stage, camera)) = view.stage.zip((view.camera)(area.aspect_ratio())) {
             let lens = camera.lens(area.aspect_ratio(), stage.origin);
-            let has_gizmo =
-                state.shows_objects && state.selection.show(ui, &response, view.scene, &lens, actions);
+            let has_gizmo = state.page == Page::Objects
+                && state.selection.show(ui, &response, view.scene, &lens, actions);
             if let Some(pointer) = response
                 .interact_pointer_pos()
-                .filter(|_| state.shows_objects && response.clicked() && has_camera && !has_gizmo)
+                .filter(|_| state.page == Page::Objects && response.clicked() && has_camera && !has_gizmo)
             {
                 state.selection.pick(share_of(area, pointer), view.scene, &lens, stage);
+            }
+            probes::mark(ui.painter(), area, view.scene, &lens, stage);
+            if let Some(pointer) = response
+                .interact_pointer_pos()
+                .filter(|_| state.tools.tool == Tool::Probe && response.clicked() && !has_gizmo)
+                && let Some(edit) = probes::place(share_of(area, pointer), view.scene, &lens, stage)
+            {
+                actions.push(Action::Edit(edit));
+                (state.page, state.plots.chart) = (Page::Plots, view.scene.probes.len());
             }
             state.tools.drag(ui, &response, !has_camera && !has_gizmo, &lens, stage, actions);
             has_camera &= !has_gizmo;
@@ -92,7 +102,7 @@ pub fn shortcuts(context: &Context, snapshot: &Snapshot, state: &mut State, acti
         }
     }
     actions.extend(
-        (state.shows_objects && context.input(|input| input.key_pressed(Key::Delete)))
+        (state.page == Page::Objects && context.input(|input| input.key_pressed(Key::Delete)))
             .then_some(Action::Delete),
     );
 }

@@ -73,7 +73,7 @@ impl Desktop {
 }
 
 const SAVE: (u32, u32) = (317, 52);
-const OBJECTS: (u32, u32) = (272, 80);
+const OBJECTS: (u32, u32) = (186, 80);
 const ADD_EMITTER: (u32, u32) = (146, 106);
 const UNDO: (u32, u32) = (52, 297);
 const PRESSURE: (u32, u32) = (188, 423);

@@ -31,6 +31,7 @@ const fn dam_break(name: &'static str, set: &'static [&'static str], quick: bool
     Case { name, scene: "dam-break", set, seconds: 0.6, quick }
 }
 
+const WITH_PROBES: &str = include_str!("../../../assets/bench/probes.toml");
 const WITH_SOLIDS: &str = include_str!("../../../assets/bench/solids.toml");
 
 const CASES: &[Case] = &[
@@ -38,6 +39,7 @@ const CASES: &[Case] = &[
     dam_break("default-stiffness", &["fluid.spacing=0.00525"], false),
     dam_break("wide-tank", &["fluid.spacing=0.00525", "fluid.k=1156", "domain.max=[48, 1, 18]"], false),
     Case { name: "solids", scene: WITH_SOLIDS, set: &[], seconds: 0.6, quick: false },
+    Case { name: "probes", scene: WITH_PROBES, set: &[], seconds: 0.6, quick: false },
     dam_break("cpu", &["fluid.spacing=0.015"], true),
     Case { name: "small", scene: "double-dam", set: &["fluid.particles=30000"], seconds: 1.0, quick: true },
     Case { name: "large", scene: "drop", set: &["fluid.particles=8000000"], seconds: 0.1, quick: false },
@@ -46,7 +48,7 @@ const CASES: &[Case] = &[
 #[derive(Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// reference, default-stiffness, wide-tank, solids, cpu, small, large [default: all; on a CPU, cpu and small]
+    /// reference, default-stiffness, wide-tank, solids, probes, cpu, small, large [default: all; on a CPU, cpu and small]
     cases: Vec<String>,
     #[command(flatten)]
     overrides: Overrides,

@@ -28,7 +28,8 @@ pub fn check(gl: &Gl, gpu: &Gpu, vertices: &SharedVertices) -> Result<()> {
             (0..VERTICES).map(|index| Vec4::new(index as f32, round, 0.5, 1.0) / 1024.0).collect();
         let writer = &vertices.writer;
         let write = || {
-            let kernel = Kernel::new(&Program::build(gpu, Recipe::new(&["probe.cl"]))?, "probe", "probe")?;
+            let kernel =
+                Kernel::new(&Program::build(gpu, Recipe::new(&["sharing_test.cl"]))?, "probe", "probe")?;
             writer.write(VERTICES, |buffer| kernel.launch(VERTICES, &[&round, &(VERTICES as u32), buffer]))
         };
         // As in the window: by a kernel, from a thread that has no GL context.

@@ -5,7 +5,7 @@ use glam::{DAffine3, DVec3, Vec3, Vec4};
 use crate::error::{Error, Result};
 use crate::geometry::{DistanceField, FieldScale, Openings, Shape};
 use crate::gpu::{Buffer, Gpu};
-use crate::scene::{Motion, ObjectId, Solid};
+use crate::scene::{List, Motion, ObjectId, Solid};
 use crate::sim::model::Model;
 use crate::sim::resolution;
 use crate::sim::structs::Form;
@@ -37,7 +37,7 @@ pub struct DeviceFields {
 }
 
 impl Fields {
-    /// Describes the shape of a `solid`, or else of a drain, in a frame that starts at `pivot`.
+    /// Describes the shape of a `solid`, or else of a drain or a probe, in a frame that starts at `pivot`.
     pub fn add(
         &mut self,
         model: &Model,
@@ -71,6 +71,7 @@ impl Fields {
         let mut region = bounds.grown(scale.band);
         if solid.is_none_or(|solid| solid.body.is_none() && solid.motion == Motion::Still)
             && model.periodic() == [false; 3]
+            && id.list != List::Probe
         {
             region =
                 region.intersection(model.scene.tank().moved(-pivot).grown(scale.cell)).unwrap_or(region);

@@ -3,6 +3,7 @@
 mod bodies;
 mod forms;
 mod motion;
+mod probes;
 mod terrain;
 
 use glam::{DQuat, Vec4};
@@ -12,7 +13,7 @@ pub use forms::field_scale;
 pub use terrain::raise_terrain;
 
 use super::model::Model;
-use super::structs::{Body, Contact, Knot, Motion, Pose, Solid};
+use super::structs::{Body, Contact, Knot, Motion, Pose, Probe, Solid};
 use crate::error::Result;
 use crate::geometry::{BRICK_CELLS, INSIDE, OUTSIDE};
 use crate::gpu::{Buffer, Gpu, Group, Recipe};
@@ -56,6 +57,7 @@ pub struct World {
     pub patches: Buffer<Vec4>,
     pub contact_keys: Buffer<u32>,
     pub contacts: Buffer<Contact>,
+    pub probes: Buffer<Probe>,
 }
 
 impl World {
@@ -94,9 +96,13 @@ impl World {
             let motion = motion::on_device(&scene::Motion::Still, pivot - origin, &mut knots);
             add(Solid { form: fields.add(model, id, shape, pivot, None)?, motion, ..Solid::default() });
         }
+        let probes: Vec<_> = (0..scene.probes.len())
+            .map(|probe| probes::on_device(model, probe, &mut fields))
+            .collect::<Result<_>>()?;
         let count = scene.solids.len();
         Ok(Self {
             tank_motion,
+            probes: Buffer::from_slice(gpu, &probes)?,
             knots: Buffer::from_slice(gpu, &knots)?,
             solids: Buffer::from_slice(gpu, &solids)?,
             bodies: Buffer::from_slice(gpu, &bodies)?,

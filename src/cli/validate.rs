@@ -1,0 +1,106 @@
+//! `undine validate`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::options::{DeviceChoice, Format, Overrides, tell};
+use super::progress::{Progress, catch_interrupts};
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::output::refuse_to_overwrite;
+use crate::scene::{BuiltIn, Scene};
+use crate::session::{Chart, Session};
+use crate::sim::{DEFAULT_PARTICLES, Model};
+use crate::validate::{CASES, Case, Check, Plot, Run, Verdict};
+use crate::{files, text};
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// [default: all, which takes hours on a CPU]
+    #[arg(value_parser = clap::builder::PossibleValuesParser::new(CASES.iter().map(|case| case.name)), ignore_case = true)]
+    cases: Vec<String>,
+    /// A folder of measured curves, to compare whole curves too
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// A folder for a plot of each case
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replaces plots that already exist
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    device: DeviceChoice,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub fn main(arguments: Arguments) -> Result<()> {
+    let is_chosen = |case: &&Case| {
+        arguments.cases.is_empty() || arguments.cases.iter().any(|name| name.eq_ignore_ascii_case(case.name))
+    };
+    let cases: Vec<_> = CASES.iter().filter(is_chosen).collect();
+    if let Some(data) = arguments.data.as_ref().filter(|data| !data.is_dir()) {
+        return Err(
+            Error::input(format!("{} is not a folder", data.display())).help("give a folder to --data")
+        );
+    }
+    let plot_file =
+        |case: &Case| arguments.out.as_ref().map(|folder| folder.join(format!("{}.svg", case.name)));
+    cases
+        .iter()
+        .filter_map(|case| plot_file(case))
+        .try_for_each(|file| refuse_to_overwrite(&file, arguments.force))?;
+    if let Some(folder) = &arguments.out {
+        std::fs::create_dir_all(folder).map_err(|reason| Error::cannot_write(folder, reason))?;
+    }
+    let gpu = Gpu::open(&arguments.device.choose()?)?;
+    catch_interrupts()?;
+    tell(format_args!("on {}", gpu.device.name));
+
+    let (mut outcomes, mut missed) = (Vec::new(), 0);
+    for case in cases {
+        let (particles, verdict) = run(case, &gpu, &arguments)?;
+        if let Some(file) = plot_file(case) {
+            files::write_text(&file, &Plot::svg(case.name, &verdict.plots)?)?;
+        }
+        missed += verdict.checks.iter().filter(|check| !check.passed).count();
+        if !arguments.format.json {
+            let lines: String = verdict.checks.iter().map(line).collect();
+            arguments
+                .format
+                .print(&(), format!("{}: {} particles{lines}", case.name, text::count(particles)))?;
+        }
+        outcomes.push(json!({ "case": case.name, "particles": particles, "checks": verdict.checks }));
+    }
+    if arguments.format.json {
+        arguments.format.print(&outcomes, "")?;
+    }
+    if missed > 0 { Err(Error::failure(format!("errors over their limit: {missed}"))) } else { Ok(()) }
+}
+
+fn run(case: &Case, gpu: &Gpu, arguments: &Arguments) -> Result<(u64, Verdict)> {
+    let scene = Scene::parse(case.name, BuiltIn::named(case.name)?.text, &arguments.overrides.set)?;
+    let (mut session, mut charts) =
+        (Session::new(gpu, Model::new(&scene, DEFAULT_PARTICLES)?)?, Chart::of_probes(&scene));
+    Progress::new(case.seconds)?.run_with(&mut session, case.seconds, |rows| {
+        Chart::extend(&mut charts, rows);
+        Ok(())
+    })?;
+    let verdict = (case.judge)(&Run { scene: &scene, charts: &charts, data: arguments.data.as_deref() })?;
+    Ok((session.simulation.model.particles, verdict))
+}
+
+fn line(Check { what, error, limit, unit, passed }: &Check) -> String {
+    let digits = if *unit == "%" { 1 } else { 3 };
+    let error = if error.is_nan() { "never".to_owned() } else { format!("{error:+.digits$} {unit}") };
+    format!(
+        "\n  {what:<28} {error:>10}   limit {:<8} {}",
+        format!("{limit} {unit}"),
+        if *passed { "ok" } else { "OVER" }
+    )
+}

@@ -1,0 +1,121 @@
+//! The probes on the device: see `kernels/probes/`. Rows wait there, and are read in batches.
+
+use glam::{DVec3, Vec4};
+
+use super::model::Model;
+use super::state::State;
+use super::structs::Moment;
+use super::{Simulation, step};
+use crate::error::Result;
+use crate::gpu::{Buffer, Gpu, Group, Kernel, Program};
+use crate::scene::{Measure, Probe};
+
+const BATCH_ROWS: usize = 256;
+const FRONT_BINS: usize = 4096;
+
+/// The time, and then each probe's columns.
+pub type Row = Vec<f64>;
+
+pub struct Probes {
+    sum: Kernel,
+    read: Kernel,
+    clear_front: Kernel,
+    parts: Buffer<Vec4>,
+    front_bins: Buffer<u32>,
+    readings: Buffer<Vec4>,
+    teams: usize,
+    /// Of the rows that are on the device.
+    times: Vec<f64>,
+    rows: Vec<Row>,
+}
+
+impl Probes {
+    pub fn new(gpu: &Gpu, model: &Model) -> Result<Option<Self>> {
+        let (count, teams) = (model.scene.probes.len(), gpu.team_count());
+        if count == 0 {
+            return Ok(None);
+        }
+        let recipe = step::recipe_of(&["probes/sums.cl", "probes/read.cl"], model)
+            .define("FRONT_BINS", FRONT_BINS)
+            .enumerate("PROBE", Measure::KINDS);
+        let program = Program::build(gpu, recipe)?;
+        let kernel = |name| Kernel::new(&program, name, "probes");
+        Ok(Some(Self {
+            sum: kernel("sum_probe")?,
+            read: kernel("read_probes")?,
+            clear_front: kernel("clear_front")?,
+            parts: Buffer::new(gpu, count * teams)?,
+            front_bins: Buffer::new(gpu, FRONT_BINS)?,
+            readings: Buffer::new(gpu, count * BATCH_ROWS)?,
+            teams,
+            times: Vec::new(),
+            rows: Vec::new(),
+        }))
+    }
+
+    fn enqueue(&self, probes: &[Probe], state: &State, moment: &Moment) -> Result<()> {
+        let (p, world) = (&state.particles, &state.world);
+        let (neighbours, solids) = (state.neighbours(), world.arguments());
+        let all = Group([
+            &neighbours,
+            &solids,
+            &p.position,
+            &p.sorted_velocity,
+            &p.velocity,
+            &p.surface,
+            &p.nearest_solid,
+            &world.probes,
+            &self.parts,
+            &self.front_bins,
+        ]);
+        if probes.iter().any(|probe| probe.measure == Measure::Front) {
+            self.clear_front.launch(FRONT_BINS, &[&self.front_bins])?;
+        }
+        for (number, probe) in (0u32..).zip(probes) {
+            if !matches!(probe.measure, Measure::Pressure(_) | Measure::Velocity(_) | Measure::Position) {
+                self.sum.launch_teams(self.teams, &[&all, &number])?;
+            }
+        }
+        self.read.launch_teams(
+            probes.len(),
+            &[&all, moment, &(self.teams as u32), &(self.times.len() as u32), &self.readings],
+        )
+    }
+
+    fn fetch(&mut self, model: &Model) -> Result<()> {
+        let probes = &model.scene.probes;
+        let readings = self.readings.read(0..self.times.len() * probes.len())?;
+        for (time, readings) in self.times.drain(..).zip(readings.chunks(probes.len())) {
+            let values = probes.iter().zip(readings).flat_map(|(probe, reading)| {
+                let origin = if matches!(probe.measure, Measure::Front | Measure::Position) {
+                    model.origin
+                } else {
+                    DVec3::ZERO
+                };
+                (reading.truncate().as_dvec3() + origin)
+                    .to_array()
+                    .into_iter()
+                    .take(probe.measure.axes().len())
+            });
+            self.rows.push([time].into_iter().chain(values).collect());
+        }
+        Ok(())
+    }
+}
+
+impl Simulation {
+    /// Takes a row of readings for `time`, which lies within the last step.
+    pub fn read_probes(&mut self, time: f64) -> Result<()> {
+        let Some(probes) = &mut self.probes else { return Ok(()) };
+        probes.enqueue(&self.model.scene.probes, &self.state, &self.clock.moment(time))?;
+        probes.times.push(time);
+        if probes.times.len() == BATCH_ROWS { probes.fetch(&self.model) } else { Ok(()) }
+    }
+
+    /// The rows since the last call.
+    pub fn take_rows(&mut self) -> Result<Vec<Row>> {
+        let Some(probes) = &mut self.probes else { return Ok(Vec::new()) };
+        probes.fetch(&self.model)?;
+        Ok(std::mem::take(&mut probes.rows))
+    }
+}

@@ -1,0 +1,131 @@
+//! The panel's page of plots: the probes' curves, energy and compression, and a histogram.
+
+use std::path::Path;
+use std::sync::PoisonError;
+
+use egui::{Button, Color32, ComboBox, TextEdit, Ui};
+use egui_plot::{Bar, BarChart, Corner, Legend, Line, Plot};
+
+use super::{Action, theme};
+use crate::scene::{LinkedFile, Table};
+use crate::session::{Chart, Curve, Snapshot};
+use crate::sim::{BINNED, Histogram};
+
+const COLORS: [Color32; 3] = [theme::ACCENT, Color32::from_rgb(96, 208, 140), theme::ERROR];
+
+/// A curve is drawn as the extremes of this many spans of it, so that no peak is lost.
+const SPANS: usize = 600;
+
+#[derive(Default)]
+pub struct Plots {
+    pub(super) chart: usize,
+    pub binned: usize,
+    path: String,
+    /// The user's own curves, and which of them is on show.
+    measured: Option<Result<Vec<Curve>, String>>,
+    column: usize,
+}
+
+impl Plots {
+    pub fn measure_against(&mut self, path: &Path) {
+        (self.path, self.column) = (path.display().to_string(), 0);
+        self.measured = (!self.path.is_empty())
+            .then(|| Table::read(&LinkedFile(path.to_owned())).and_then(|table| Curve::from_table(&table)));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, snapshot: &Snapshot, has_probes: bool, actions: &mut Vec<Action>) {
+        let charts = snapshot.charts.lock().unwrap_or_else(PoisonError::into_inner);
+        self.chart = self.chart.min(charts.len() - 1);
+        let title = |chart: &Chart| format!("{}, {}", chart.name, chart.unit);
+        ui.horizontal(|ui| {
+            ComboBox::from_id_salt("chart").width(250.0).truncate().show_index(
+                ui,
+                &mut self.chart,
+                charts.len(),
+                |chart| title(&charts[chart]),
+            );
+            let export = ui
+                .add(Button::new("Export").min_size([82.0, 20.0].into()))
+                .on_hover_text("Write this plot to a new CSV file beside the scene");
+            actions.extend(export.clicked().then(|| Action::Export(charts[self.chart].clone())));
+        });
+        let chart = &charts[self.chart];
+        plot((snapshot.run, self.chart), 240.0)
+            .x_axis_label("t, s")
+            .legend(Legend::default().position(Corner::RightTop))
+            .show(ui, |plot| {
+                if let Some(Ok(measured)) = &self.measured {
+                    plot.line(line(&measured[self.column], "measured", theme::WARNING));
+                }
+                chart
+                    .curves
+                    .iter()
+                    .zip(COLORS)
+                    .for_each(|(curve, color)| plot.line(line(curve, &curve.name, color)));
+            });
+        self.measured_row(ui);
+        if !has_probes {
+            ui.weak("To add a probe, pick Probe above the picture and click.");
+        }
+        ui.separator();
+        ui.horizontal(|ui| {
+            (0..BINNED.len())
+                .for_each(|quantity| drop(ui.selectable_value(&mut self.binned, quantity, BINNED[quantity])))
+        });
+        snapshot.histogram.iter().for_each(|histogram| bars(ui, histogram));
+    }
+
+    fn measured_row(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            let path = TextEdit::singleline(&mut self.path)
+                .hint_text("Measured curve: drop or type a CSV file")
+                .desired_width(242.0);
+            if ui.add(path).lost_focus() {
+                self.measure_against(Path::new(self.path.clone().trim()));
+            }
+            if let Some(Ok(curves)) = &self.measured {
+                ComboBox::from_id_salt("column").width(82.0).truncate().show_index(
+                    ui,
+                    &mut self.column,
+                    curves.len(),
+                    |column| &curves[column].name,
+                );
+            }
+        });
+        if let Some(Err(reason)) = &self.measured {
+            ui.colored_label(theme::ERROR, format!("Cannot use {}: {reason}", self.path));
+        }
+    }
+}
+
+fn plot<'a>(id: impl std::hash::Hash, height: f32) -> Plot<'a> {
+    Plot::new(id).width(348.0).height(height).allow_scroll(false).y_axis_min_width(36.0).include_y(0.0)
+}
+
+fn line<'a>(curve: &Curve, name: &str, color: Color32) -> Line<'a> {
+    let extremes = curve.points.chunks(curve.points.len().div_ceil(SPANS).max(1)).flat_map(|span| {
+        let by_value = |a: &&[f64; 2], b: &&[f64; 2]| a[1].total_cmp(&b[1]);
+        let mut pair = [span.iter().min_by(by_value), span.iter().max_by(by_value)]
+            .map(|point| *point.unwrap_or(&span[0]));
+        pair.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        pair
+    });
+    Line::new(name, extremes.collect::<Vec<_>>()).color(color)
+}
+
+fn bars(ui: &mut Ui, Histogram { quantity, unit, low, width, counts }: &Histogram) {
+    let total = counts.iter().sum::<u64>().max(1) as f64;
+    let bar = |(bin, &count): (usize, &u64)| {
+        Bar::new(low + (bin as f64 + 0.5) * width, 100.0 * count as f64 / total).width(*width)
+    };
+    plot(("histogram", quantity), 190.0)
+        .x_axis_label(format!(
+            "% of the particles, by {}",
+            if unit.is_empty() { BINNED[*quantity] } else { unit }
+        ))
+        .show(ui, |plot| {
+            plot.bar_chart(
+                BarChart::new("", counts.iter().enumerate().map(bar).collect()).color(theme::ACCENT),
+            )
+        });
+}

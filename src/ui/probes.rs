@@ -1,0 +1,57 @@
+//! Probes in the picture: their marks, and placing one with a click.
+
+use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, vec2};
+use glam::{DVec2, DVec3};
+
+use super::theme;
+use crate::geometry::Openings;
+use crate::param::Value;
+use crate::render::{Lens, Scenery, Stage};
+use crate::scene::{Edit, List, Measure, Scene};
+use crate::text;
+
+pub fn mark(painter: &Painter, area: Rect, scene: &Scene, lens: &Lens, stage: &Stage) {
+    for probe in &scene.probes {
+        let Some(shape) = probe.measure.shape(scene.tank()) else { continue };
+        let placement = Scenery::placement(probe.solid.unwrap_or(usize::MAX), &stage.poses);
+        let on_screen = |point| {
+            lens.project(placement.transform_point3(point))
+                .map(|share| area.lerp_inside(vec2(share.x as f32, share.y as f32)))
+        };
+        let center = shape.bounds().center();
+        let Some(at) = on_screen(center.clamp(scene.tank().min, scene.tank().max)) else { continue };
+        if let (Measure::Height(_), Some(top)) =
+            (&probe.measure, on_screen(center.with_y(scene.tank().max.y)))
+        {
+            painter.line_segment([at, top], Stroke::new(1.0, theme::WARNING.gamma_multiply(0.6)));
+        }
+        painter.circle(at, 4.5, theme::WARNING, Stroke::new(1.5, Color32::BLACK));
+        let name = painter.layout_no_wrap(probe.name.clone(), FontId::proportional(13.0), theme::WARNING);
+        let label = Align2::LEFT_BOTTOM.anchor_size(at + vec2(8.0, -5.0), name.size());
+        painter.rect_filled(label.expand(2.0), 3, theme::PANEL.gamma_multiply(0.8));
+        painter.galley(label.min, name, theme::WARNING);
+    }
+}
+
+/// A pressure probe on the solid that is seen at `pointer`, or else on the tank's floor or far wall.
+pub fn place(pointer: DVec2, scene: &Scene, lens: &Lens, stage: &Stage) -> Option<Edit> {
+    let seen_from =
+        |solid| lens.sight(pointer).transformed(Scenery::placement(solid, &stage.poses).inverse());
+    let on_solid =
+        scene.solids.iter().zip(&stage.scenery.props).enumerate().filter_map(|(number, (solid, prop))| {
+            let span = prop
+                .shape
+                .spans(seen_from(number), Openings::Open)
+                .into_iter()
+                .find(|span| span.start > 0.0)?;
+            Some((span.start, number, Some(&solid.name)))
+        });
+    let on_tank = (seen_from(usize::MAX).in_box(scene.tank())?.end, usize::MAX, None);
+    let (distance, carrier, name) = on_solid.chain([on_tank]).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let at: DVec3 = text::tidy(seen_from(carrier).at(distance), scene.tank().size());
+    let solid = name.map(|name| toml_edit::Value::from(name).to_string());
+    Some(Edit::Add(
+        List::Probe,
+        vec![("at".into(), Some(Value::Vector(at).to_string())), ("solid".into(), solid)],
+    ))
+}

@@ -1,0 +1,121 @@
+//! The cases whose answer was measured. Only a few figures of each are here; `--data` has whole curves.
+
+use super::{Run, Verdict};
+use crate::error::Result;
+use crate::session::Curve;
+
+/// J. C. Martin and W. J. Moyce, Phil. Trans. R. Soc. A 244, 312–324 (1952), figure 3: the front over
+/// the column's width a, against t √(2g/a), for both of their widths.
+pub fn martin_moyce(run: &Run) -> Result<Verdict> {
+    const FRONT: [[f64; 2]; 9] = [
+        [0.832, 1.217],
+        [0.849, 1.245],
+        [1.212, 1.443],
+        [1.219, 1.474],
+        [1.602, 1.884],
+        [1.997, 2.292],
+        [2.283, 2.689],
+        [2.547, 2.995],
+        [2.950, 3.728],
+    ];
+    // Their origin of time is uncertain. This is the shift of the Lethe solver's comparison.
+    const SHIFT: f64 = 0.175;
+    let (mut verdict, width) = (Verdict::default(), run.scene.fills[0].shape.bounds().size().x);
+    let unit_time = (width / (2.0 * run.scene.settings.domain.gravity.length())).sqrt();
+    let (front, measured) = (
+        run.curve("front")?,
+        Curve::of("measured", FRONT.map(|[time, front]| [(time - SHIFT) * unit_time, front * width])),
+    );
+    let errors = measured.points.iter().map(|&[time, measured]| (front.at(time) / measured - 1.0).abs());
+    verdict.check_share("front, mean error", errors.sum::<f64>() / FRONT.len() as f64, 6.0);
+    verdict.plot("front, m", front, measured);
+    Ok(verdict)
+}
+
+/// K. M. T. Kleefsman, G. Fekken, A. E. P. Veldman, B. Iwanowski and B. Buchner, J. Comput. Phys. 206,
+/// 363–393 (2005), measured at MARIN.
+pub fn kleefsman(run: &Run) -> Result<Verdict> {
+    const H2_ARRIVAL: [f64; 2] = [0.368, 0.02];
+    const P1_ARRIVAL: [f64; 2] = [0.394, 1000.0];
+    const P1_PEAK: [f64; 2] = [0.415, 11_239.0];
+    const P1_IMPULSE: f64 = 8254.0;
+    const END: f64 = 3.0;
+    let (mut verdict, h2, p1) = (Verdict::default(), run.curve("h2")?, run.curve("p1")?);
+    for (curve, [time, level]) in [(h2, H2_ARRIVAL), (p1, P1_ARRIVAL)] {
+        verdict.check(format!("arrival at {}", curve.name), curve.first_passes(level, 0.0) - time, 0.03, "s");
+    }
+    verdict.check_share("p1 peak", p1.peak(0.0..END)[1] / P1_PEAK[1] - 1.0, 20.0);
+    verdict.check_share("p1 impulse", END * p1.mean(0.0..END) / P1_IMPULSE - 1.0, 10.0);
+    for (name, limit, known) in [("h2", 0.05, H2_ARRIVAL), ("h4", 0.025, [0.0, 0.55])] {
+        let (curve, measured) = (run.curve(name)?, run.measured("kleefsman_2005_heights.csv", name)?);
+        if let Some(measured) = &measured {
+            verdict.check(
+                format!("{name}, rms error"),
+                curve.rms_from(0.0..END, |time| measured.at(time)),
+                limit,
+                "m",
+            );
+        }
+        verdict.plot(format!("{name}, m"), curve, measured.unwrap_or(Curve::of("measured", [known])));
+    }
+    verdict.plot(
+        "p1, Pa",
+        p1,
+        run.measured("kleefsman_2005_pressures.csv", "p1")?
+            .unwrap_or(Curve::of("measured", [P1_ARRIVAL, P1_PEAK])),
+    );
+    Ok(verdict)
+}
+
+/// A. Souto-Iglesias and E. Botia-Vera, Technical University of Madrid; see L. Delorme et al., Ocean
+/// Eng. 36, 168–178 (2009).
+pub fn spheric_10(run: &Run) -> Result<Verdict> {
+    /// When each impact begins, and the height of the slow hump after it.
+    const IMPACTS: [[f64; 2]; 3] = [[2.375, 840.0], [4.049, 650.0], [5.671, 800.0]];
+    // A hump is the greatest mean over this long, once the impact's own spike has passed.
+    const HUMP_SECONDS: f64 = 0.04;
+    const AFTER_SPIKE: std::ops::Range<f64> = 0.1..0.4;
+    let (mut verdict, sensor) = (Verdict::default(), run.curve("sensor")?);
+    let smooth = sensor.map("", |time, _| sensor.mean(time - HUMP_SECONDS / 2.0..time + HUMP_SECONDS / 2.0));
+    for (number, [time, hump]) in (1..).zip(IMPACTS) {
+        let begins = sensor.first_passes(hump / 2.0, time - 0.5);
+        verdict.check(format!("impact {number}"), begins - time, 0.06, "s");
+        verdict.check_share(
+            format!("hump {number}"),
+            smooth.peak(begins + AFTER_SPIKE.start..begins + AFTER_SPIKE.end)[1] / hump - 1.0,
+            25.0,
+        );
+    }
+    verdict.plot(
+        "sensor, Pa",
+        sensor,
+        run.measured("sloshing_spheric10_pressure.csv", "p")?.unwrap_or(Curve::of("measured", IMPACTS)),
+    );
+    Ok(verdict)
+}
+
+/// M. B. Kramer et al., Energies 14(2), 269 (2021), CC BY 4.0: the turning points after a drop of
+/// 0.15 m, in damped periods and in drops.
+pub fn kramer(run: &Run) -> Result<Verdict> {
+    const PERIOD: f64 = 0.7561;
+    const TURNS: [[f64; 2]; 4] = [[0.555, -0.858], [1.085, 0.670], [1.614, -0.489], [2.116, 0.369]];
+    let (mut verdict, level, height) =
+        (Verdict::default(), run.scene.fills[0].shape.bounds().max.y, run.curve("sphere.y")?);
+    let heave = height.map("Undine", |_, now| (now - level) / (height.at(0.0) - level));
+    verdict.check_share(
+        "period",
+        heave.peak(0.6 * PERIOD..1.6 * PERIOD)[0] / (TURNS[1][0] * PERIOD) - 1.0,
+        4.0,
+    );
+    verdict.check_share(
+        "first trough",
+        heave.map("", |_, heave| -heave).peak(0.0..PERIOD)[1] / -TURNS[0][1] - 1.0,
+        10.0,
+    );
+    verdict.plot(
+        "heave over the drop",
+        &heave,
+        Curve::of("measured", TURNS.map(|[time, heave]| [time * PERIOD, heave])),
+    );
+    Ok(verdict)
+}

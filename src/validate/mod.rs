@@ -1,0 +1,100 @@
+//! The accuracy cases: each is a scene with probes, and a judge of their curves.
+
+mod experiments;
+mod plot;
+mod series;
+mod theory;
+
+use std::path::Path;
+
+use serde::Serialize;
+
+pub use plot::Plot;
+
+use crate::error::{Error, Result};
+use crate::scene::{LinkedFile, Scene, Table};
+use crate::session::{Chart, Curve};
+
+pub struct Case {
+    /// That of its built-in scene.
+    pub name: &'static str,
+    pub seconds: f64,
+    pub judge: fn(&Run) -> Result<Verdict>,
+}
+
+pub const CASES: &[Case] = &[
+    Case { name: "hydrostatic", seconds: 4.0, judge: theory::hydrostatic },
+    Case { name: "buoyancy", seconds: 3.0, judge: theory::buoyancy },
+    Case { name: "poiseuille", seconds: 0.25, judge: theory::poiseuille },
+    Case { name: "couette", seconds: 0.25, judge: theory::couette },
+    Case { name: "standing-wave", seconds: 5.0, judge: theory::standing_wave },
+    Case { name: "torricelli", seconds: 1.2, judge: theory::torricelli },
+    Case { name: "martin-moyce", seconds: 0.17, judge: experiments::martin_moyce },
+    Case { name: "kleefsman", seconds: 3.0, judge: experiments::kleefsman },
+    Case { name: "spheric-10", seconds: 6.3, judge: experiments::spheric_10 },
+    Case { name: "kramer", seconds: 1.8, judge: experiments::kramer },
+];
+
+/// What a case's scene gave.
+pub struct Run<'a> {
+    pub scene: &'a Scene,
+    pub charts: &'a [Chart],
+    /// The folder of measured curves.
+    pub data: Option<&'a Path>,
+}
+
+#[derive(Default)]
+pub struct Verdict {
+    pub checks: Vec<Check>,
+    pub plots: Vec<Plot>,
+}
+
+#[derive(Serialize)]
+pub struct Check {
+    pub what: String,
+    /// NaN where what it looks for never happened.
+    pub error: f64,
+    pub limit: f64,
+    pub unit: &'static str,
+    pub passed: bool,
+}
+
+impl Verdict {
+    fn check(&mut self, what: impl Into<String>, error: f64, limit: f64, unit: &'static str) {
+        self.checks.push(Check { what: what.into(), error, limit, unit, passed: error.abs() <= limit });
+    }
+
+    /// `share` is 0.01 for 1%.
+    fn check_share(&mut self, what: impl Into<String>, share: f64, percent: f64) {
+        self.check(what, 100.0 * share, percent, "%");
+    }
+
+    fn plot(&mut self, title: impl Into<String>, found: &Curve, reference: Curve) {
+        self.plots.push(Plot { title: title.into(), found: found.clone(), reference });
+    }
+}
+
+impl Run<'_> {
+    fn curve(&self, name: &str) -> Result<&Curve> {
+        let found = self.charts.iter().flat_map(|chart| &chart.curves).find(|curve| curve.name == name);
+        found.ok_or_else(|| {
+            Error::input(format!("the case has no probe `{name}`")).help("leave its probes as they are")
+        })
+    }
+
+    /// `None` with no folder of data.
+    fn measured(&self, file: &str, column: &str) -> Result<Option<Curve>> {
+        let Some(file) = self.data.map(|folder| LinkedFile::new(folder, file)) else { return Ok(None) };
+        let found = Table::read(&file).and_then(|table| Curve::from_table(&table)).and_then(|curves| {
+            curves
+                .into_iter()
+                .find(|curve| curve.name == column)
+                .ok_or(format!("it has no column `{column}`"))
+        });
+        let refusal = |reason| {
+            Error::input(format!("cannot use {}: {reason}", file.0.display()))
+                .help("docs/accuracy.md lists the files that --data needs")
+        };
+        Ok(Some(Curve { name: "measured".into(), ..found.map_err(refusal)? }))
+    }
+}

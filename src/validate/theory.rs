@@ -1,0 +1,141 @@
+//! The cases whose answer is a formula.
+
+use std::f64::consts::PI;
+
+use super::series::mean_over;
+use super::{Run, Verdict};
+use crate::error::Result;
+use crate::geometry::{MassProperties, Openings};
+use crate::scene::{Measure, Probe, Scene};
+
+/// Still water has had this long to come to rest, s.
+const SETTLED: f64 = 2.0;
+
+fn depth(scene: &Scene) -> f64 {
+    scene.fills[0].shape.bounds().max.y
+}
+
+fn gravity(scene: &Scene) -> f64 {
+    scene.settings.domain.gravity.length()
+}
+
+fn end(run: &Run) -> f64 {
+    run.charts[0].curves[0].points.last().map_or(0.0, |point| point[0])
+}
+
+/// The probes at a point, each with its height.
+fn points(scene: &Scene) -> impl Iterator<Item = (&Probe, f64)> {
+    scene.probes.iter().filter_map(|probe| match probe.measure {
+        Measure::Pressure(at) | Measure::Velocity(at) => Some((probe, at.y)),
+        _ => None,
+    })
+}
+
+pub fn hydrostatic(run: &Run) -> Result<Verdict> {
+    let (mut verdict, weight, depth) =
+        (Verdict::default(), run.scene.settings.fluid.ro0 * gravity(run.scene), depth(run.scene));
+    for (Probe { name, .. }, height) in points(run.scene) {
+        let (curve, exact) = (run.curve(name)?, weight * (depth - height));
+        let mean = curve.mean(SETTLED..end(run));
+        verdict.check_share(format!("pressure: {name}"), (mean - exact) / (weight * depth), 3.0);
+        verdict.check_share(
+            format!("noise: {name}"),
+            curve.rms_from(SETTLED..end(run), |_| mean) / (weight * depth),
+            2.0,
+        );
+        verdict.plot(format!("{name}, Pa"), curve, curve.map("theory", |_, _| exact));
+    }
+    Ok(verdict)
+}
+
+pub fn buoyancy(run: &Run) -> Result<Verdict> {
+    let mut verdict = Verdict::default();
+    for solid in &run.scene.solids {
+        let volume = MassProperties::of(&solid.shape, Openings::Open).map_or(0.0, |mass| mass.volume);
+        let (curve, exact) = (
+            run.curve(&format!("{}.y", solid.name))?,
+            run.scene.settings.fluid.ro0 * gravity(run.scene) * volume,
+        );
+        verdict.check_share(
+            format!("force on the {}", solid.name),
+            curve.mean(SETTLED..end(run)) / exact - 1.0,
+            3.0,
+        );
+        verdict.plot(format!("{}, N", solid.name), curve, curve.map("theory", |_, _| exact));
+    }
+    Ok(verdict)
+}
+
+pub fn poiseuille(run: &Run) -> Result<Verdict> {
+    let fluid = &run.scene.settings.fluid;
+    let peak = gravity(run.scene) * depth(run.scene).powi(2) * fluid.ro0 / (8.0 * fluid.viscosity);
+    channel(
+        run,
+        peak,
+        |across| 4.0 * across * (1.0 - across),
+        |mode| (mode % 2.0) * 32.0 / (PI * mode).powi(3),
+    )
+}
+
+pub fn couette(run: &Run) -> Result<Verdict> {
+    let peak = run.scene.solids[0].motion.top_speed(run.scene.tank());
+    channel(run, peak, |across| across, |mode| (4.0 * (mode % 2.0) - 2.0) / (PI * mode))
+}
+
+/// A flow from rest is its `steady` profile, less that profile's sine series as it decays (Morris,
+/// Fox & Zhu 1997). Both are in `peak` speeds.
+fn channel(run: &Run, peak: f64, steady: fn(f64) -> f64, series: fn(f64) -> f64) -> Result<Verdict> {
+    let (mut verdict, fluid, gap) = (Verdict::default(), &run.scene.settings.fluid, depth(run.scene));
+    let rate = fluid.viscosity / fluid.ro0 * (PI / gap).powi(2);
+    for (Probe { name, .. }, height) in points(run.scene) {
+        let (curve, across) = (run.curve(&format!("{name}.x"))?, height / gap);
+        let exact = curve.map("theory", |time, _| {
+            let left = (1..200)
+                .map(f64::from)
+                .map(|mode| series(mode) * (mode * PI * across).sin() * (-mode * mode * rate * time).exp());
+            if time > 0.0 { peak * (steady(across) - left.sum::<f64>()) } else { 0.0 }
+        });
+        let worst = curve.map("", |time, speed| (speed - exact.at(time)).abs()).peak(0.0..f64::INFINITY)[1];
+        verdict.check_share(format!("worst speed: {name}"), worst / peak, 3.0);
+        verdict.plot(format!("{name}, m/s"), curve, exact);
+    }
+    Ok(verdict)
+}
+
+pub fn standing_wave(run: &Run) -> Result<Verdict> {
+    let (mut verdict, tank, right) = (Verdict::default(), run.scene.tank().size(), run.curve("right")?);
+    let left = run.curve("left")?;
+    let (wavenumber, depth) = (PI / tank.x, (left.at(0.0) + right.at(0.0)) / (tank.x * tank.z));
+    let period = 2.0 * PI / (gravity(run.scene) * wavenumber * (wavenumber * depth).tanh()).sqrt();
+    // The first mode, of amplitude a, has 2a / k more water on one side than on the other.
+    let swing = left.map("Undine", |time, left| (left - right.at(time)) * wavenumber / (2.0 * tank.z));
+    let crossing = |number| swing.crossings(0.0).nth(number).unwrap_or(f64::NAN);
+    verdict.check_share("period", (crossing(8) - crossing(0)) / 4.0 / period - 1.0, 2.0);
+    verdict.check_share(
+        "amplitude lost in 5 periods",
+        1.0 - swing.peak(4.75 * period..5.25 * period)[1] / swing.at(0.0),
+        40.0,
+    );
+    verdict.plot(
+        "amplitude, m",
+        &swing,
+        swing.map("theory", |time, _| swing.at(0.0) * (2.0 * PI * time / period).cos()),
+    );
+    Ok(verdict)
+}
+
+pub fn torricelli(run: &Run) -> Result<Verdict> {
+    let (mut verdict, height) =
+        (Verdict::default(), points(run.scene).next().map_or(0.0, |(_, height)| height));
+    let down = run.curve("jet.y")?;
+    let speed = run.curve("jet.x")?.map("Undine", |time, along| along.hypot(down.at(time)));
+    let exact =
+        run.curve("level")?.map("theory", |_, level| (2.0 * gravity(run.scene) * (level - height)).sqrt());
+    verdict.check_share(
+        "jet speed",
+        mean_over(end(run) / 3.0..end(run), |time| speed.at(time) / exact.at(time)) - 1.0,
+        5.0,
+    );
+    verdict.plot("jet speed, m/s", &speed, exact);
+    Ok(verdict)
+}

@@ -1,0 +1,146 @@
+//! Probes against theory, their file, and the coarse accuracy cases.
+
+use std::collections::HashMap;
+use std::f64::consts::PI;
+use std::path::Path;
+
+use undine::scene::Scene;
+use undine::sim::BINNED;
+
+use crate::support::*;
+
+/// Each column's mean over the last tenth of the run.
+fn readings(text: &str, seconds: f64) -> HashMap<String, f64> {
+    let mut session = session(text, &[]);
+    session.run_to(seconds).unwrap();
+    let rows = session.simulation.take_rows().unwrap();
+    let columns = session.scene.probes.iter().flat_map(|probe| probe.columns());
+    columns
+        .zip(1..)
+        .map(|(name, column)| (name, mean(rows[rows.len() * 9 / 10..].iter().map(|row| row[column]))))
+        .collect()
+}
+
+#[test]
+fn still_water_reads_its_depth_volume_and_weight() {
+    let read = readings(
+        "domain.max = [0.4, 0.4, 0.2]\nfluid.spacing = 0.02\nfill = [{ max = [0.4, 0.2, 0.2] }]\nprobe = [
+         { name = 'middle', kind = 'height', at = [0.2, 0, 0.1] }, { name = 'corner', kind = 'height', at = [0, 0, 0] },
+         { name = 'ball', kind = 'volume', center = [0.2, 0.1, 0.1], radius = 0.08 }, { name = 'air', at = [0.2, 0.3, 0.1] },
+         { name = 'walls', kind = 'force', solid = 'domain' }, { name = 'turn', kind = 'torque' }]",
+        1.5,
+    );
+    let weight = 1000.0 * 9.81 * 0.016;
+    for (name, exact) in
+        [("middle", 0.2), ("corner", 0.2), ("ball", 4.0 / 3.0 * PI * 0.08f64.powi(3)), ("walls.y", -weight)]
+    {
+        assert_within(name, read[name] / exact - 1.0, 0.03);
+    }
+    assert!(
+        read["air"] == 0.0 && read["turn.z"].abs() < 0.002 * weight && read["walls.x"].abs() < 0.01 * weight,
+        "{read:?}"
+    );
+}
+
+#[test]
+fn a_stream_reads_its_speed_and_flow_also_from_a_solid_that_moves() {
+    let read = readings(
+        "domain = { max = [0.4, 0.5, 0.2], periodic = ['x'], gravity = [0, 0, 0] }\nfluid.spacing = 0.02
+         fill = [{ max = [0.4, 0.2, 0.2], velocity = [0.5, 0, 0] }]
+         solid = [{ name = 'cart', center = [0.1, 0.4, 0.1], radius = 0.03, motion = { amplitude = [2, 0, 0], period = 62.83 } }]
+         probe = [{ name = 'v', kind = 'velocity', at = [0, 0, 0.1] }, { name = 'fixed', kind = 'flow' },
+         { name = 'riding', kind = 'flow', solid = 'cart' }, { name = 'cart', kind = 'position', solid = 'cart' }]",
+        0.2,
+    );
+    for (name, exact) in
+        [("v.x", 0.5), ("fixed", 0.5 * 0.04), ("riding", 0.3 * 0.04), ("cart.x", 0.1 + 0.2 * 0.19)]
+    {
+        assert_within(name, read[name] / exact - 1.0, 0.01);
+    }
+}
+
+#[test]
+fn the_front_leaves_out_liquid_that_is_not_connected() {
+    let text = "fluid.spacing = 0.02\nfill = [{ max = [0.3, 0.1, 0.6] }, { min = [1, 0, 0], max = [1.1, 0.1, 0.6] }]\nprobe = [{ kind = 'front' }]";
+    assert_within("front", readings(text, 0.0)["probe0"] - 0.3, 0.001);
+}
+
+#[test]
+fn probes_leave_the_run_alone_and_their_names_stay_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = "run dam-break --seconds 0.1 --set fluid.particles=2000";
+    let probes =
+        "--set probe.0.name='=A1,\"' --set probe.1.kind=force --set output.particles=false --out out";
+    let hashes = [run.to_owned(), format!("{run} {probes}"), "run out/scene.toml --seconds 0.1".into()]
+        .map(|arguments| json(undine(folder.path(), &arguments))["state_hash"].clone());
+    assert!(hashes.iter().all(|hash| *hash == hashes[0]));
+
+    let mut table = csv::Reader::from_path(folder.path().join("out/probes.csv")).unwrap();
+    assert_eq!(table.headers().unwrap(), vec!["t", "'=A1,\"", "probe1.x", "probe1.y", "probe1.z"]);
+    let times: Vec<f64> = table.records().map(|row| row.unwrap()[0].parse().unwrap()).collect();
+    assert_eq!(times, (0..=20).map(|row| f64::from(row) / 200.0).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_bad_probe_is_named_with_its_remedy() {
+    for (text, expected) in [
+        ("probe = [{ name = 'p' }, { name = 'p' }]", "already a column `p`"),
+        (
+            "solid = [{ name = 'hull', radius = 0.1 }]\nprobe = [{ kind = 'force', solid = 'hul' }]",
+            "did you mean `hull`?",
+        ),
+        ("probe = [{ at = [9, 0, 0] }]", "probe.0 lies outside the tank"),
+        ("probe = [{ kind = 'flow', min = [0, 0, 0], max = [0, 0, 1] }]", "not flat"),
+    ] {
+        assert!(
+            Scene::parse("scene.toml", text, &[]).is_err_and(|error| error.to_string().contains(expected)),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_histogram_counts_what_the_particles_hold() {
+    let mut session = session("dam-break", &["fluid.particles=2000"]);
+    session.run_to(0.3).unwrap();
+    let particles = session.simulation.frame(session.seconds()).unwrap().particles;
+    let h = session.simulation.liquid.h() as f32;
+    for (quantity, name) in BINNED.iter().enumerate() {
+        let histogram = session.simulation.histogram(quantity).unwrap();
+        let mut counts = vec![0u64; histogram.counts.len()];
+        for particle in &particles {
+            let near =
+                particles.iter().filter(|other| other.position.distance(particle.position) < h).count();
+            let value = [particle.velocity.length(), particle.pressure, particle.density, near as f32 - 1.0]
+                [quantity];
+            counts[(((f64::from(value) - histogram.low) / histogram.width) as usize)
+                .min(histogram.counts.len() - 1)] += 1;
+        }
+        // Rounding may put a value on a bin's edge into either.
+        assert!(
+            counts.iter().zip(&histogram.counts).map(|(a, b)| a.abs_diff(*b)).sum::<u64>() <= 8,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn the_analytic_cases_pass_when_coarse_and_a_wrong_one_fails() {
+    let folder = tempfile::tempdir().unwrap();
+    for case in
+        ["poiseuille couette --set fluid.spacing=0.00125", "hydrostatic --set fluid.spacing=0.02 --out plots"]
+    {
+        assert!(
+            json(undine(folder.path(), &format!("validate {case}")))[0]["checks"].as_array().unwrap().len()
+                >= 4
+        );
+    }
+    assert!(
+        std::fs::read_to_string(folder.path().join("plots/hydrostatic.svg")).unwrap().contains("<polyline")
+    );
+    let slipping =
+        undine(Path::new("."), "validate poiseuille --set fluid.spacing=0.002 --set domain.friction=0")
+            .output()
+            .unwrap();
+    assert!(slipping.status.code() == Some(1) && String::from_utf8_lossy(&slipping.stdout).contains("OVER"));
+}
