@@ -12,13 +12,11 @@ use crate::error::{Doing, Error, Result};
 // Not `-cl-fast-relaxed-math`: the kernels ask for the fast forms where those are good enough.
 const OPTIONS: &str = "-cl-std=CL1.2 -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero -w";
 
-/// A kernel gets the registers of its hungriest branch. That is the one for the few particles beside
-/// a solid, and would halve how many of the others run at once.
-const NVIDIA_OPTIONS: &str = " -cl-nv-maxrregcount=72";
-
-fn options(gpu: &Gpu) -> String {
-    OPTIONS.to_owned()
-        + if gpu.device.require("cl_nv_compiler_options").is_ok() { NVIDIA_OPTIONS } else { "" }
+fn options(gpu: &Gpu, recipe: &Recipe) -> String {
+    match recipe.most_registers.filter(|_| gpu.device.require("cl_nv_compiler_options").is_ok()) {
+        Some(most) => format!("{OPTIONS} -cl-nv-maxrregcount={most}"),
+        None => OPTIONS.to_owned(),
+    }
 }
 
 pub struct Program {
@@ -28,18 +26,19 @@ pub struct Program {
 
 impl Program {
     pub fn build(gpu: &Gpu, recipe: Recipe) -> Result<Self> {
+        let options = options(gpu, &recipe);
         let source = recipe.define("LANES", gpu.lanes()).define("TEAM_SIZE", gpu.team_size()).assemble()?;
         let key = xxhash_rust::xxh3::xxh3_128(
-            format!("{}{}{}", gpu.device.fingerprint(), options(gpu), source.text).as_bytes(),
+            format!("{}{}{}", gpu.device.fingerprint(), options, source.text).as_bytes(),
         );
         let mut programs = gpu.programs.lock().unwrap_or_else(PoisonError::into_inner);
         let program = match programs.get(&key) {
             Some(program) => program.clone(),
             None => {
                 let entry = cache::Entry::new(key);
-                match entry.load().and_then(|binary| from_binary(gpu, &binary).ok()) {
+                match entry.load().and_then(|binary| from_binary(gpu, &binary, &options).ok()) {
                     Some(program) => program,
-                    None => from_source(gpu, &source, &entry)?,
+                    None => from_source(gpu, &source, &options, &entry)?,
                 }
             }
         };
@@ -48,13 +47,13 @@ impl Program {
     }
 }
 
-fn from_binary(gpu: &Gpu, binary: &[u8]) -> Result<core::Program> {
-    compile(gpu, core::create_program_with_binary(&gpu.context, &[gpu.device.id], &[binary])?)
+fn from_binary(gpu: &Gpu, binary: &[u8], options: &str) -> Result<core::Program> {
+    compile(gpu, options, core::create_program_with_binary(&gpu.context, &[gpu.device.id], &[binary])?)
 }
 
-fn from_source(gpu: &Gpu, source: &Assembled, entry: &cache::Entry) -> Result<core::Program> {
+fn from_source(gpu: &Gpu, source: &Assembled, options: &str, entry: &cache::Entry) -> Result<core::Program> {
     let text = CString::new(source.text.as_str()).doing("pass the kernels to the driver")?;
-    let program = compile(gpu, core::create_program_with_source(&gpu.context, &[text])?)
+    let program = compile(gpu, options, core::create_program_with_source(&gpu.context, &[text])?)
         .map_err(|error| Error { message: source.locate(&error.message), ..error })?;
     if let Ok(ProgramInfoResult::Binaries(binaries)) = core::get_program_info(&program, ProgramInfo::Binaries)
         && let Some(binary) = binaries.first()
@@ -64,11 +63,11 @@ fn from_source(gpu: &Gpu, source: &Assembled, entry: &cache::Entry) -> Result<co
     Ok(program)
 }
 
-fn compile(gpu: &Gpu, program: core::Program) -> Result<core::Program> {
+fn compile(gpu: &Gpu, options: &str, program: core::Program) -> Result<core::Program> {
     match core::build_program(
         &program,
         Some(&[gpu.device.id]),
-        &CString::new(options(gpu)).doing("pass the build options")?,
+        &CString::new(options).doing("pass the build options")?,
         None,
         None,
     ) {

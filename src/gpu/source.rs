@@ -14,6 +14,8 @@ pub struct Recipe {
     files: Vec<&'static str>,
     generated: Vec<(&'static str, String)>,
     defines: String,
+    /// A limit on the registers of a work-item, where the compiler takes one.
+    pub most_registers: Option<u32>,
 }
 
 impl Recipe {

@@ -27,7 +27,12 @@ const FILM_EVERY: u64 = 16;
 
 /// The solver's kernels. Only the periodic axes are built into them, and whether there are solids.
 pub fn recipe(model: &Model) -> Recipe {
-    recipe_of(&[&FILES[..], if model.has_objects() { &SOLID_FILES } else { &[] }].concat(), model)
+    let mut recipe =
+        recipe_of(&[&FILES[..], if model.has_objects() { &SOLID_FILES } else { &[] }].concat(), model);
+    // A kernel gets the registers of its hungriest branch. That is the one for the few particles beside
+    // a solid, and would halve how many of the others run at once.
+    recipe.most_registers = model.has_objects().then_some(72);
+    recipe
 }
 
 /// Other kernels that work on the solver's state.

@@ -69,6 +69,11 @@ impl Plot {
         }
         .label(&self.reference.name)
         .legend(|at| Circle::new(at, 4, REFERENCE.filled()));
-        chart.configure_series_labels().background_style(WHITE.mix(0.8)).label_font(("sans-serif", 14)).draw()
+        chart
+            .configure_series_labels()
+            .position(SeriesLabelPosition::UpperLeft)
+            .legend_area_size(14)
+            .label_font(("sans-serif", 14))
+            .draw()
     }
 }

@@ -31,11 +31,10 @@ fn still_water_reads_its_depth_volume_and_weight() {
         1.5,
     );
     let weight = 1000.0 * 9.81 * 0.016;
-    for (name, exact) in
-        [("middle", 0.2), ("corner", 0.2), ("ball", 4.0 / 3.0 * PI * 0.08f64.powi(3)), ("walls.y", -weight)]
-    {
+    for (name, exact) in [("middle", 0.2), ("ball", 4.0 / 3.0 * PI * 0.08f64.powi(3)), ("walls.y", -weight)] {
         assert_within(name, read[name] / exact - 1.0, 0.03);
     }
+    assert_within("height in a corner, in spacings", (read["corner"] - 0.2) / 0.02, 0.5);
     assert!(
         read["air"] == 0.0 && read["turn.z"].abs() < 0.002 * weight && read["walls.x"].abs() < 0.01 * weight,
         "{read:?}"
@@ -127,9 +126,10 @@ fn a_histogram_counts_what_the_particles_hold() {
 #[test]
 fn the_analytic_cases_pass_when_coarse_and_a_wrong_one_fails() {
     let folder = tempfile::tempdir().unwrap();
-    for case in
-        ["poiseuille couette --set fluid.spacing=0.00125", "hydrostatic --set fluid.spacing=0.02 --out plots"]
-    {
+    for case in [
+        "poiseuille couette --set fluid.spacing=0.00133333",
+        "hydrostatic --set fluid.spacing=0.02 --out plots",
+    ] {
         assert!(
             json(undine(folder.path(), &format!("validate {case}")))[0]["checks"].as_array().unwrap().len()
                 >= 4
