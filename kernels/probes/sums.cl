@@ -34,10 +34,11 @@ kernel void sum_probe(PROBE_ARGUMENTS, uint number) {
     float3 sum = 0.0f;
     for (uint i = get_global_id(0); i < status->count; i += get_global_size(0)) {
         float4 here = position[i];
-        float3 offset = here.xyz - xyz(frame.position), own = rotate_back(rotation, offset);
+        float3 offset = here.xyz - xyz(frame.position);
+        offset += periodic_laps(0.5f * (xyz(params.tank_min) + xyz(params.tank_max)) - offset, &params);
+        float3 own = rotate_back(rotation, offset);
         if (probe->kind == PROBE_HEIGHT) {
             float3 up = rotate_by(rotation, (float3)(0.0f, 1.0f, 0.0f));
-            offset += periodic_laps(0.5f * (xyz(params.tank_min) + xyz(params.tank_max)) - offset, &params);
             if (length_squared(offset - dot(offset, up) * up) < params.h * params.h)
                 sum.x += column_weight(here.xyz, offset, up, &params) * params.mass / at_least(velocity[i].w, params.ro0);
         } else if (probe->kind == PROBE_VOLUME) {

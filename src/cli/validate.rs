@@ -13,7 +13,7 @@ use crate::output::refuse_to_overwrite;
 use crate::scene::{BuiltIn, Scene};
 use crate::session::{Chart, Session};
 use crate::sim::{DEFAULT_PARTICLES, Model};
-use crate::validate::{CASES, Case, Check, Plot, Run, Verdict};
+use crate::validate::{self, CASES, Case, Check, Plot, Run, Verdict};
 use crate::{files, text};
 
 #[derive(Args)]
@@ -44,11 +44,10 @@ pub fn main(arguments: Arguments) -> Result<()> {
         arguments.cases.is_empty() || arguments.cases.iter().any(|name| name.eq_ignore_ascii_case(case.name))
     };
     let cases: Vec<_> = CASES.iter().filter(is_chosen).collect();
-    if let Some(data) = arguments.data.as_ref().filter(|data| !data.is_dir()) {
-        return Err(
-            Error::input(format!("{} is not a folder", data.display())).help("give a folder to --data")
-        );
+    if cases.iter().any(|case| case.name == "kleefsman") && arguments.data.is_none() {
+        tell("note: kleefsman's rms errors are only checked with --data");
     }
+    arguments.data.as_deref().map(validate::check_data).transpose()?;
     let plot_file =
         |case: &Case| arguments.out.as_ref().map(|folder| folder.join(format!("{}.svg", case.name)));
     cases
@@ -85,6 +84,11 @@ pub fn main(arguments: Arguments) -> Result<()> {
 
 fn run(case: &Case, gpu: &Gpu, arguments: &Arguments) -> Result<(u64, Verdict)> {
     let scene = Scene::parse(case.name, BuiltIn::named(case.name)?.text, &arguments.overrides.set)?;
+    let plain = Scene::parse(case.name, BuiltIn::named(case.name)?.text, &[])?;
+    if !scene.has_objects_of(&plain) || scene.settings.output != plain.settings.output {
+        return Err(Error::input("--set changes what the case measures")
+            .help("set only keys of [fluid], [solver] and [domain], such as fluid.spacing"));
+    }
     let (mut session, mut charts) =
         (Session::new(gpu, Model::new(&scene, DEFAULT_PARTICLES)?)?, Chart::of_probes(&scene));
     Progress::new(case.seconds)?.run_with(&mut session, case.seconds, |rows| {

@@ -13,7 +13,10 @@ pub struct TableFile {
 
 impl TableFile {
     pub fn create(path: &Path, names: impl IntoIterator<Item = String>) -> Result<Self> {
-        let mut writer = csv::Writer::from_path(path).map_err(|reason| Error::cannot_write(path, reason))?;
+        let mut writer = csv::WriterBuilder::new()
+            .quote_style(csv::QuoteStyle::NonNumeric)
+            .from_path(path)
+            .map_err(|reason| Error::cannot_write(path, reason))?;
         writer
             .write_record(names.into_iter().map(as_text))
             .map_err(|reason| Error::cannot_write(path, reason))?;
@@ -33,7 +36,12 @@ impl TableFile {
     }
 }
 
-/// A spreadsheet would take a name that does not start with a letter for a formula, a number or a date.
+/// A spreadsheet would take a name that does not start with a letter for a formula, a number or a date,
+/// and `TRUE` for a value.
 fn as_text(name: String) -> String {
-    if name.starts_with(char::is_alphabetic) { name } else { format!("'{name}") }
+    if name.starts_with(char::is_alphabetic) && name.to_lowercase().parse::<bool>().is_err() {
+        name
+    } else {
+        format!("'{name}")
+    }
 }

@@ -40,11 +40,36 @@ pub(super) fn apply(text: &str, scene: &Scene, edit: Option<&Edit>) -> Result<St
             change(&mut document, ObjectId { list: *list, index }, changes)?;
         }
         Some(Edit::Change(id, _) | Edit::Move(id, _) | Edit::Remove(id)) if scene.object(*id).is_none() => {}
-        Some(Edit::Change(id, changes)) => change(&mut document, *id, changes)?,
+        Some(Edit::Change(id, changes)) => {
+            change(&mut document, *id, changes)?;
+            for (_, name) in changes.iter().filter(|(key, _)| id.list == List::Solid && key == "name") {
+                repoint(&mut document, scene, id.index, &name.clone().unwrap_or(format!("\"{id}\"")))?;
+            }
+        }
         Some(Edit::Move(id, by)) => change(&mut document, *id, &moved(scene, *id, *by))?,
+        Some(Edit::Remove(id)) if id.list == List::Solid => {
+            // A solid with no name of its own goes by its number.
+            for later in (id.index + 1..scene.solids.len())
+                .filter(|&later| scene.solids[later].name == format!("solid.{later}"))
+            {
+                repoint(&mut document, scene, later, &format!("\"solid.{}\"", later - 1))?;
+            }
+            probes_on(scene, id.index).rev().chain([*id]).for_each(|id| remove(&mut document, id));
+        }
         Some(Edit::Remove(id)) => remove(&mut document, *id),
     }
     Ok(to_text(&document, text))
+}
+
+fn probes_on(scene: &Scene, solid: usize) -> impl DoubleEndedIterator<Item = ObjectId> {
+    let numbers = (0..scene.probes.len()).filter(move |&probe| scene.probes[probe].solid == Some(solid));
+    numbers.map(|index| ObjectId { list: List::Probe, index })
+}
+
+/// Lets the probes on `solid` follow it to its new `name`, given as TOML.
+fn repoint(document: &mut DocumentMut, scene: &Scene, solid: usize, name: &str) -> Result<()> {
+    probes_on(scene, solid)
+        .try_for_each(|probe| change(document, probe, &vec![("solid".into(), Some(name.into()))]))
 }
 
 /// The comments above the object stay: they may be the file's title, or belong to the section before.

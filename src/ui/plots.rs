@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::PoisonError;
 
 use egui::{Button, Color32, ComboBox, TextEdit, Ui};
-use egui_plot::{Bar, BarChart, Corner, Legend, Line, Plot};
+use egui_plot::{AxisHints, Bar, BarChart, Corner, Legend, Line, Plot};
 
 use super::{Action, theme};
 use crate::scene::{LinkedFile, Table};
@@ -50,8 +50,7 @@ impl Plots {
             actions.extend(export.clicked().then(|| Action::Export(charts[self.chart].clone())));
         });
         let chart = &charts[self.chart];
-        plot((snapshot.run, self.chart), 240.0)
-            .x_axis_label("t, s")
+        plot((snapshot.run, self.chart), 260.0, "t, s".into())
             .legend(Legend::default().position(Corner::RightTop))
             .show(ui, |plot| {
                 if let Some(Ok(measured)) = &self.measured {
@@ -98,8 +97,14 @@ impl Plots {
     }
 }
 
-fn plot<'a>(id: impl std::hash::Hash, height: f32) -> Plot<'a> {
-    Plot::new(id).width(348.0).height(height).allow_scroll(false).y_axis_min_width(36.0).include_y(0.0)
+fn plot<'a>(id: impl std::hash::Hash, height: f32, label: String) -> Plot<'a> {
+    Plot::new(id)
+        .width(348.0)
+        .height(height)
+        .allow_scroll(false)
+        .custom_x_axes(vec![AxisHints::new_x().label(label).label_spacing(18.0..=24.0)])
+        .custom_y_axes(vec![AxisHints::new_y().min_thickness(36.0).label_spacing(12.0..=15.0)])
+        .include_y(0.0)
 }
 
 fn line<'a>(curve: &Curve, name: &str, color: Color32) -> Line<'a> {
@@ -118,11 +123,7 @@ fn bars(ui: &mut Ui, Histogram { quantity, unit, low, width, counts }: &Histogra
     let bar = |(bin, &count): (usize, &u64)| {
         Bar::new(low + (bin as f64 + 0.5) * width, 100.0 * count as f64 / total).width(*width)
     };
-    plot(("histogram", quantity), 190.0)
-        .x_axis_label(format!(
-            "% of the particles, by {}",
-            if unit.is_empty() { BINNED[*quantity] } else { unit }
-        ))
+    plot(("histogram", quantity), 200.0, format!("% of the particles, by {} {unit}", BINNED[*quantity]))
         .show(ui, |plot| {
             plot.bar_chart(
                 BarChart::new("", counts.iter().enumerate().map(bar).collect()).color(theme::ACCENT),

@@ -64,7 +64,7 @@ pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec
                 theme::TEXT,
             );
         }
-        if view.snapshot.is_none() || view.is_starting {
+        if view.stage.is_none() || view.is_starting {
             painter.text(
                 area.center(),
                 Align2::CENTER_CENTER,

@@ -44,10 +44,10 @@ pub fn kleefsman(run: &Run) -> Result<Verdict> {
     for (curve, [time, level]) in [(h2, H2_ARRIVAL), (p1, P1_ARRIVAL)] {
         verdict.check(format!("arrival at {}", curve.name), curve.first_passes(level, 0.0) - time, 0.03, "s");
     }
-    verdict.check_share("p1 peak", p1.peak(0.0..END)[1] / P1_PEAK[1] - 1.0, 20.0);
+    verdict.check_share("p1 peak", p1.peak(0.0..P1_PEAK[0] + 0.1)[1] / P1_PEAK[1] - 1.0, 20.0);
     verdict.check_share("p1 impulse", END * p1.mean(0.0..END) / P1_IMPULSE - 1.0, 10.0);
     for (name, limit, known) in [("h2", 0.05, H2_ARRIVAL), ("h4", 0.025, [0.0, 0.55])] {
-        let (curve, measured) = (run.curve(name)?, run.measured("kleefsman_2005_heights.csv", name)?);
+        let (curve, measured) = (run.curve(name)?, run.measured(name)?);
         if let Some(measured) = &measured {
             verdict.check(
                 format!("{name}, rms error"),
@@ -58,12 +58,7 @@ pub fn kleefsman(run: &Run) -> Result<Verdict> {
         }
         verdict.plot(format!("{name}, m"), curve, measured.unwrap_or(Curve::of("measured", [known])));
     }
-    verdict.plot(
-        "p1, Pa",
-        p1,
-        run.measured("kleefsman_2005_pressures.csv", "p1")?
-            .unwrap_or(Curve::of("measured", [P1_ARRIVAL, P1_PEAK])),
-    );
+    verdict.plot("p1, Pa", p1, run.measured("p1")?.unwrap_or(Curve::of("measured", [P1_ARRIVAL, P1_PEAK])));
     Ok(verdict)
 }
 
@@ -86,11 +81,7 @@ pub fn spheric_10(run: &Run) -> Result<Verdict> {
             25.0,
         );
     }
-    verdict.plot(
-        "sensor, Pa",
-        sensor,
-        run.measured("sloshing_spheric10_pressure.csv", "p")?.unwrap_or(Curve::of("measured", IMPACTS)),
-    );
+    verdict.plot("sensor, Pa", sensor, run.measured("p")?.unwrap_or(Curve::of("measured", IMPACTS)));
     Ok(verdict)
 }
 

@@ -83,18 +83,35 @@ impl Run<'_> {
     }
 
     /// `None` with no folder of data.
-    fn measured(&self, file: &str, column: &str) -> Result<Option<Curve>> {
-        let Some(file) = self.data.map(|folder| LinkedFile::new(folder, file)) else { return Ok(None) };
-        let found = Table::read(&file).and_then(|table| Curve::from_table(&table)).and_then(|curves| {
-            curves
-                .into_iter()
-                .find(|curve| curve.name == column)
-                .ok_or(format!("it has no column `{column}`"))
-        });
-        let refusal = |reason| {
-            Error::input(format!("cannot use {}: {reason}", file.0.display()))
-                .help("docs/accuracy.md lists the files that --data needs")
-        };
-        Ok(Some(Curve { name: "measured".into(), ..found.map_err(refusal)? }))
+    fn measured(&self, column: &str) -> Result<Option<Curve>> {
+        self.data.map(|folder| measured(folder, column)).transpose()
     }
+}
+
+/// Each measured column, and the file of `--data` that holds it.
+const MEASURED: [(&str, &str); 4] = [
+    ("h2", "kleefsman_2005_heights.csv"),
+    ("h4", "kleefsman_2005_heights.csv"),
+    ("p1", "kleefsman_2005_pressures.csv"),
+    ("p", "sloshing_spheric10_pressure.csv"),
+];
+
+/// Finds a fault in the data before the long runs do.
+pub fn check_data(folder: &Path) -> Result<()> {
+    MEASURED.iter().try_for_each(|(column, _)| measured(folder, column).map(drop))
+}
+
+fn measured(folder: &Path, column: &str) -> Result<Curve> {
+    let file = LinkedFile::new(
+        folder,
+        MEASURED.iter().find(|(name, _)| *name == column).map_or("", |(_, file)| file),
+    );
+    let found = Table::read(&file).and_then(|table| Curve::from_table(&table)).and_then(|curves| {
+        curves.into_iter().find(|curve| curve.name == column).ok_or(format!("it has no column `{column}`"))
+    });
+    let refusal = |reason| {
+        Error::input(format!("cannot use {}: {reason}", file.0.display()))
+            .help("docs/accuracy.md lists the files that --data needs")
+    };
+    Ok(Curve { name: "measured".into(), ..found.map_err(refusal)? })
 }

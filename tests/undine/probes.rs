@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::f64::consts::PI;
 use std::path::Path;
 
-use undine::scene::Scene;
+use undine::scene::{Edit, List, Location, ObjectId, Scene, SceneSource};
 use undine::sim::BINNED;
 
 use crate::support::*;
@@ -143,4 +143,31 @@ fn the_analytic_cases_pass_when_coarse_and_a_wrong_one_fails() {
             .output()
             .unwrap();
     assert!(slipping.status.code() == Some(1) && String::from_utf8_lossy(&slipping.stdout).contains("OVER"));
+}
+
+#[test]
+fn a_container_reads_its_pressure_inside_and_none_outside() {
+    let read = readings(
+        "domain.max = [0.4, 0.4, 0.4]\nfluid.spacing = 0.02\nfill = [{ max = [0.4, 0.3, 0.4] }]
+         solid = [{ min = [0.1, 0.1, 0.1], max = [0.3, 0.38, 0.3], hollow = true }]
+         probe = [{ name = 'corner', at = [0.1001, 0.1001, 0.1001] }, { name = 'outside', at = [0.099, 0.15, 0.2] }, { name = 'all', kind = 'volume' }]",
+        1.5,
+    );
+    assert_within("a container's corner", read["corner"] / (9810.0 * 0.2) - 1.0, 0.1);
+    assert_within("outside a container", read["outside"] / (9810.0 * 0.2), 0.1);
+    assert_within("the whole volume", read["all"] / 0.008 - 1.0, 1e-4);
+}
+
+#[test]
+fn probes_follow_their_solid_through_edits() {
+    let file = temporary(
+        "mine.toml",
+        "[[solid]]\nradius = 0.1\n[[solid]]\nradius = 0.2\n[[solid]]\nradius = 0.3\n[[probe]]\nsolid = 'solid.0'\n[[probe]]\nsolid = 'solid.1'\n",
+    );
+    let mut source = SceneSource::new(Location::File(file.path().into()), &[]).unwrap();
+    let (settings, first) = (source.load().unwrap().settings, ObjectId { list: List::Solid, index: 0 });
+    for edit in [Edit::Remove(first), Edit::Change(first, vec![("name".into(), Some("'ball'".into()))])] {
+        let probes = source.edit(&settings, Some(&edit)).unwrap().probes;
+        assert!(probes.len() == 1 && probes[0].solid == Some(0));
+    }
 }

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::forms::Fields;
 use super::{motion, pivot};
 use crate::error::Result;
+use crate::geometry::{Bounds, Shape};
 use crate::scene::{List, Measure, ObjectId};
 use crate::sim::model::Model;
 use crate::sim::structs::{Form, Probe};
@@ -18,12 +19,20 @@ pub fn on_device(model: &Model, index: usize, fields: &mut Fields) -> Result<Pro
     let (at, form) = match &probe.measure {
         Measure::Pressure(at) | Measure::Velocity(at) | Measure::Height(at) => (*at, Form::default()),
         Measure::Volume(shape) => {
+            let shape = &match *shape {
+                Shape::Box(bounds) if carrier.is_none() => Shape::Box(through_walls(bounds, model)),
+                ref other => other.clone(),
+            };
             let (at, id) = (shape.bounds().center(), ObjectId { list: List::Probe, index });
             (at, fields.add(model, id, shape, at, None)?)
         }
         Measure::Flow(gate) => {
-            let axis = DVec3::AXES[gate.size().min_position()].as_vec3();
-            (gate.center(), Form { axis, half_size: (gate.size() / 2.0).as_vec3(), ..Form::default() })
+            let axis = DVec3::AXES[gate.size().min_position()];
+            let wide = if carrier.is_none() { through_walls(*gate, model) } else { *gate };
+            (
+                DVec3::select(axis.cmpgt(DVec3::ZERO), gate.center(), wide.center()),
+                Form { axis: axis.as_vec3(), half_size: (wide.size() / 2.0).as_vec3(), ..Form::default() },
+            )
         }
         Measure::Position => (carrier.map_or(turns_about, |solid| solid.center()), Form::default()),
         Measure::Front | Measure::Force | Measure::Torque => (turns_about, Form::default()),
@@ -34,4 +43,21 @@ pub fn on_device(model: &Model, index: usize, fields: &mut Fields) -> Result<Pro
         at: (at - carrier.map_or(model.origin, pivot)).as_vec3(),
         form,
     })
+}
+
+/// A particle near a face of a box counts in part. None lies beyond a wall to make up for that, so a
+/// face on a wall goes past it.
+fn through_walls(mut bounds: Bounds, model: &Model) -> Bounds {
+    let (tank, beyond) = (model.scene.tank(), model.scene.tank().grown(2.0 * model.spacing));
+    for axis in 0..3 {
+        let (low, high) = (bounds.min[axis] <= tank.min[axis], bounds.max[axis] >= tank.max[axis]);
+        let limits = if model.periodic()[axis] && !(low && high) { tank } else { beyond };
+        if low {
+            bounds.min[axis] = limits.min[axis];
+        }
+        if high {
+            bounds.max[axis] = limits.max[axis];
+        }
+    }
+    bounds
 }
