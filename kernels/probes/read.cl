@@ -10,7 +10,7 @@
 #define WET_AT 0.25f
 
 // Solids have no images here, so liquid beside one is sampled this many spacings off it.
-#define STAND_OFF 0.75f
+#define STAND_OFF 1.0f
 
 // The velocity and pressure at `point`, as Shepard means. Each particle's pressure is carried to the
 // point along the hydrostatic gradient (Adami, Hu & Adams 2012), so a wall reads its own pressure.
