@@ -26,7 +26,7 @@ impl Camera {
     pub fn framing(tank: Bounds, aspect: f32) -> Self {
         let (min, max) = (tank.min.as_vec3(), tank.max.as_vec3());
         // A thin slab is a flat picture, best seen square on.
-        let is_slab = 8.0 * tank.size().z < tank.size().x.min(tank.size().y);
+        let is_slab = 5.0 * tank.size().z < tank.size().x.min(tank.size().y);
         let mut camera = Self {
             target: min.midpoint(max),
             distance: 0.0,
