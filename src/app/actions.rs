@@ -137,7 +137,7 @@ impl Desk {
     fn export(&self, chart: &Chart) -> Result<PathBuf> {
         let mut paths = (1..).map(|number: u32| self.document.folder().join(format!("plot-{number}.csv")));
         let path = paths.find(|path| !path.exists()).unwrap_or_default();
-        let names = ["t".to_owned()].into_iter().chain(chart.curves.iter().map(|curve| curve.name.clone()));
+        let names = chart.curves.iter().map(|curve| curve.name.clone());
         TableFile::create(&path, names)?.append(&chart.rows())?;
         Ok(path)
     }

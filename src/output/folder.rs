@@ -52,7 +52,7 @@ impl RunFolder {
 
     /// `None` for a scene with no probes.
     pub fn probe_file(&self, scene: &Scene) -> Result<Option<TableFile>> {
-        let names = ["t".to_owned()].into_iter().chain(scene.probes.iter().flat_map(Probe::columns));
+        let names = scene.probes.iter().flat_map(Probe::columns);
         (!scene.probes.is_empty()).then(|| TableFile::create(&self.path.join(PROBES), names)).transpose()
     }
 

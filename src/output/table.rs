@@ -12,13 +12,14 @@ pub struct TableFile {
 }
 
 impl TableFile {
+    /// The column `t` comes before `names`.
     pub fn create(path: &Path, names: impl IntoIterator<Item = String>) -> Result<Self> {
         let mut writer = csv::WriterBuilder::new()
             .quote_style(csv::QuoteStyle::NonNumeric)
             .from_path(path)
             .map_err(|reason| Error::cannot_write(path, reason))?;
         writer
-            .write_record(names.into_iter().map(as_text))
+            .write_record(["t".to_owned()].into_iter().chain(names.into_iter().map(as_text)))
             .map_err(|reason| Error::cannot_write(path, reason))?;
         Ok(Self { path: path.to_owned(), writer })
     }

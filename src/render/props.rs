@@ -44,7 +44,7 @@ impl Props {
         let props = shot.stage.scenery.props.iter().zip(&self.buffers).enumerate();
         props.filter(|(_, (prop, _))| (prop.color[3] == 1.0) == opaque).try_for_each(
             |(index, (prop, buffer))| {
-                let placement = shot.stage.matrix(Scenery::placement(index, &shot.stage.poses));
+                let placement = shot.stage.matrix(Scenery::placement(Some(index), &shot.stage.poses));
                 self.shader.draw_vertices(
                     target,
                     buffer,

@@ -62,9 +62,9 @@ impl Scenery {
         Self { props: props.collect() }
     }
 
-    /// Where a prop's shape now is, in the scene's coordinates.
-    pub fn placement(prop: usize, poses: &Poses) -> DAffine3 {
-        poses.solids.get(prop).map_or(poses.tank, |solid| solid.placement)
+    /// Where a prop's shape now is, in the scene's coordinates. With no prop, the tank.
+    pub fn placement(prop: Option<usize>, poses: &Poses) -> DAffine3 {
+        prop.and_then(|prop| poses.solids.get(prop)).map_or(poses.tank, |solid| solid.placement)
     }
 }
 

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, vec2};
 use glam::{DVec2, DVec3};
 
-use super::theme;
+use super::{theme, tools};
 use crate::geometry::Openings;
 use crate::param::Value;
 use crate::render::{Lens, Scenery, Stage};
@@ -13,11 +13,8 @@ use crate::text;
 pub fn mark(painter: &Painter, area: Rect, scene: &Scene, lens: &Lens, stage: &Stage) {
     for probe in &scene.probes {
         let Some(shape) = probe.measure.shape(scene.tank()) else { continue };
-        let placement = Scenery::placement(probe.solid.unwrap_or(usize::MAX), &stage.poses);
-        let on_screen = |point| {
-            lens.project(placement.transform_point3(point))
-                .map(|share| area.lerp_inside(vec2(share.x as f32, share.y as f32)))
-        };
+        let placement = Scenery::placement(probe.solid, &stage.poses);
+        let on_screen = |point| tools::on_screen(area, lens, placement.transform_point3(point));
         let center = shape.bounds().center();
         let Some(at) = on_screen(center.clamp(scene.tank().min, scene.tank().max)) else { continue };
         if let (Measure::Height(_), Some(top)) =
@@ -38,18 +35,18 @@ pub fn place(pointer: DVec2, scene: &Scene, lens: &Lens, stage: &Stage) -> Optio
     let seen_from =
         |solid| lens.sight(pointer).transformed(Scenery::placement(solid, &stage.poses).inverse());
     let on_solid =
-        scene.solids.iter().zip(&stage.scenery.props).enumerate().filter_map(|(number, (solid, prop))| {
+        stage.scenery.props.iter().take(scene.solids.len()).enumerate().filter_map(|(number, prop)| {
             let span = prop
                 .shape
-                .spans(seen_from(number), Openings::Open)
+                .spans(seen_from(Some(number)), Openings::Open)
                 .into_iter()
                 .find(|span| span.start > 0.0)?;
-            Some((span.start, number, Some(&solid.name)))
+            Some((span.start, Some(number)))
         });
-    let on_tank = (seen_from(usize::MAX).in_box(scene.tank())?.end, usize::MAX, None);
-    let (distance, carrier, name) = on_solid.chain([on_tank]).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let on_tank = (seen_from(None).in_box(scene.tank())?.end, None);
+    let (distance, carrier) = on_solid.chain([on_tank]).min_by(|a, b| a.0.total_cmp(&b.0))?;
     let at: DVec3 = text::tidy(seen_from(carrier).at(distance), scene.tank().size());
-    let solid = name.map(|name| toml_edit::Value::from(name).to_string());
+    let solid = carrier.map(|solid| toml_edit::Value::from(&scene.solids[solid].name).to_string());
     Some(Edit::Add(
         List::Probe,
         vec![("at".into(), Some(Value::Vector(at).to_string())), ("solid".into(), solid)],

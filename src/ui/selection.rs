@@ -6,7 +6,7 @@ use glam::{DMat4, DVec2, DVec3};
 use transform_gizmo::math::Transform;
 use transform_gizmo::{Gizmo, GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation};
 
-use super::{Action, theme};
+use super::{Action, theme, tools};
 use crate::geometry::{Bounds, Openings};
 use crate::render::{Lens, Scenery, Stage};
 use crate::scene::{Edit, List, ObjectId, Scene};
@@ -26,8 +26,7 @@ impl Selection {
             let solid = scene.solids.get(id.index).filter(|_| id.list == List::Solid);
             let prop = solid.and(stage.scenery.props.get(id.index));
             let shape = prop.map(|prop| prop.shape.clone()).or_else(|| scene.shape_of(id))?;
-            let placement =
-                Scenery::placement(if prop.is_some() { id.index } else { usize::MAX }, &stage.poses);
+            let placement = Scenery::placement(prop.map(|_| id.index), &stage.poses);
             let span = shape
                 .spans(lens.sight(pointer).transformed(placement.inverse()), Openings::Open)
                 .into_iter()
@@ -113,9 +112,7 @@ impl Selection {
 
 /// The box around where the object starts.
 fn outline(ui: &Ui, area: Rect, bounds: Bounds, lens: &Lens) {
-    let corners = bounds.corners().map(|corner| {
-        lens.project(corner).map(|share| area.lerp_inside(egui::vec2(share.x as f32, share.y as f32)))
-    });
+    let corners = bounds.corners().map(|corner| tools::on_screen(area, lens, corner));
     let edges = (0..8)
         .flat_map(|corner| [1, 2, 4].map(|axis| (corner, corner | axis)))
         .filter(|(from, to)| from != to);

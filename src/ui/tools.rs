@@ -156,3 +156,8 @@ pub fn share_of(area: Rect, point: Pos2) -> DVec2 {
     let share = (point - area.min) / area.size();
     DVec2::new(share.x.into(), share.y.into())
 }
+
+/// Where a point of the scene shows in `area`, if it is before the eye.
+pub fn on_screen(area: Rect, lens: &Lens, point: DVec3) -> Option<Pos2> {
+    lens.project(point).map(|share| area.lerp_inside(vec2(share.x as f32, share.y as f32)))
+}

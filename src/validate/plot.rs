@@ -57,13 +57,13 @@ impl Plot {
             .y_label_area_size(56)
             .build_cartesian_2d(0.0..end, 1.1 * low..1.1 * high)?;
         chart.configure_mesh().max_light_lines(0).y_labels(6).label_style(("sans-serif", 14)).draw()?;
-        let dot = if reference.len() < LEAST_FOR_A_LINE { 4 } else { 0 };
+
         chart
             .draw_series(LineSeries::new(found, FOUND))?
             .label("Undine")
             .legend(|at| Circle::new(at, 4, FOUND.filled()));
-        if dot > 0 {
-            chart.draw_series(reference.into_iter().map(|at| Circle::new(at, dot, REFERENCE.filled())))?
+        if reference.len() < LEAST_FOR_A_LINE {
+            chart.draw_series(reference.into_iter().map(|at| Circle::new(at, 4, REFERENCE.filled())))?
         } else {
             chart.draw_series(LineSeries::new(reference, REFERENCE))?
         }
