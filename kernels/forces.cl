@@ -1,8 +1,14 @@
 // The push of pressure and viscosity on a particle, with the share of the walls and solids.
 #include "lib/smoothing.cl"
 #include "lib/walls.cl"
+#include "liquids/traits.cl"
 #include "neighbours.cl"
+#include "solids/impulses.cl"
 #include "solids/mirror.cl"
+
+#ifndef PRESSURE_ONLY
+#define PRESSURE_ONLY 0
+#endif
 
 // Keeps 1/r finite for a particle paired with itself, m².
 #define TINY_AREA 1e-30f
@@ -25,9 +31,9 @@ INLINE Terms terms_of(Lanes3 offset, lanes distance_squared, Lanes3 closing, flo
         pressure,
         // Artificial viscosity (Monaghan 1997) resists pairs that approach, and keeps particles in order.
         // Its quadratic part is for liquid under pressure only, so that spray keeps its speed.
-        (params->artificial_viscosity + params->impact_viscosity * impact) * approach * volumes,
+        PRESSURE_ONLY ? (lanes)(0.0f) : (params->artificial_viscosity + params->impact_viscosity * impact) * approach * volumes,
         // Laminar viscosity (Morris, Fox & Zhu 1997).
-        -2.0f * viscosity * volumes};
+        PRESSURE_ONLY ? (lanes)(0.0f) : -2.0f * viscosity * volumes};
 }
 
 // The viscosity between a wall and the layer beside it. Where the boundary layer is thinner than
@@ -39,7 +45,7 @@ INLINE float wall_viscosity(float3 sliding, const Params *params) {
 
 INLINE Lanes3 add_push(Lanes3 push, Terms terms, Lanes3 offset, Lanes3 relative_velocity) {
     push = add_scaled(push, terms.slope * (terms.pressure + terms.resistance), offset);
-    return add_scaled(push, terms.slope * terms.shear, relative_velocity);
+    return PRESSURE_ONLY ? push : add_scaled(push, terms.slope * terms.shear, relative_velocity);
 }
 
 // The solid beside a particle, and the sums that it gives.
@@ -114,8 +120,8 @@ INLINE float3 push_on(Image image, uint i, float4 here, float4 motion, Beside *b
     return image.flip * total3(push);
 }
 
-#define PUSH_ON(image, beside) \
-    push_on(image, i, here, motion, beside, PASS_NEIGHBOURS, position, sorted_velocity, surface, &params)
+#define PUSH_ON(image, beside, params) \
+    push_on(image, i, here, motion, beside, PASS_NEIGHBOURS, position, sorted_velocity, surface, params)
 
 INLINE Beside solid_beside(uint solid, float3 point, float4 surface, const World *world, const Params *params) {
     float3 velocity = surface_velocity(solid, point, surface, world, params);
@@ -126,4 +132,33 @@ INLINE float3 push_of_solid(float3 point, Beside beside, const World *world, con
     uchar nearest;
     return beside.push * locate(point, true, &nearest, world, params).xyz + beside.drag +
            turn_of_normal(point, beside.surface.xyz, beside.by_normal, world, params);
+}
+
+// The solid's push on the particle, whose reaction it takes.
+INLINE float3 exchange_push(uint solid, uint i, float3 point, Beside beside, float step, const World *world,
+                            const Params *params) {
+    float3 push = push_of_solid(point, beside, world, params);
+    float per_step = step * params->slope_scale;
+    // A longer step than sound allows is taken in iterations, none of which is stiffer than that one.
+    float squeeze = fmin(step, params->sound_step) * params->slope_scale * params->inverse_ro0 * beside.squeeze;
+    push_back(solid, i, point, per_step * push, beside.surface.xyz, params->k * squeeze * squeeze,
+              per_step * beside.stickiness, world, params);
+    return push;
+}
+
+// By all neighbours, walls and solids. Free bodies take the reaction of a `step` of it.
+INLINE float3 acceleration_of(uint i, float4 here, float4 motion, float step, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position,
+                              global const float4 *sorted_velocity, global const float4 *restrict surface,
+                              global const uchar *restrict nearest_solid, global const float4 *traits, const World *world, const Params *params) {
+    float3 push = 0.0f;
+    if (OBJECTS && nearest_solid[i] != NO_SOLID) {
+        Beside beside = solid_beside(nearest_solid[i], here.xyz, surface[i], world, params);
+        FOR_ITSELF_AND_EACH_IMAGE(here.xyz, params, image) push += PUSH_ON(image, &beside, params);
+        push += exchange_push(nearest_solid[i], i, here.xyz, beside, step, world, params);
+    } else {
+        // Apart from the loop over the images, so that the compiler drops the mirroring from it.
+        push = PUSH_ON(unmirrored(here.xyz), 0, params);
+        FOR_EACH_IMAGE(here.xyz, params, image) push += PUSH_ON(image, 0, params);
+    }
+    return params->slope_scale / traits_of(i, traits, params).x * push;
 }

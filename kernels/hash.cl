@@ -18,15 +18,15 @@ kernel void drift_and_hash(const Params params, const Grid grid, global const St
     uint i = get_global_id(0);
     if (i >= status->slots) return;
     const World world = WORLD;
-    float4 before = velocity[i];
-    float3 point = position[i].xyz, after = before.xyz;
+    float4 place = position[i], before = velocity[i];
+    float3 point = place.xyz, after = before.xyz;
     float3 target = is_settling(&params) && status->drift > 0.0f ? settled[i].xyz : point + status->drift * after;
     if (id[i] != REMOVED) drift(i, &point, target, &after, id[i], OBJECTS && nearest_solid[i] != NO_SOLID, &world, &params);
     if (id[i] == REMOVED || has_left(point, &world, &params)) {
         tickets[i].cell = REMOVED;
         return;
     }
-    position[i] = (float4)(point, 0.0f);
+    position[i] = (float4)(point, place.w);
     if (!is_settling(&params) && (after.x != before.x || after.y != before.y || after.z != before.z))
         velocity[i] = (float4)(after, before.w);
     hash(point, &tickets[i], cell_count, &grid);

@@ -44,7 +44,7 @@ INLINE Pair pair_with(uint first, int ahead, float3 point, global const float4 *
 
 INLINE void keep_lanes(Pair *pair, uint mask, const Grid *grid) {
     pair->distance_squared =
-        (LANE_BIT & mask) != 0 ? pair->distance_squared : (lanes)(4.0f * grid->h_squared);
+        (LANE_BIT & mask) != 0 ? pair->distance_squared : (lanes)(9.0f * grid->h_squared);
 }
 
 INLINE uint low_bits(uint count) { return count < WORD_BITS ? (1u << count) - 1 : ~0u; }
@@ -226,6 +226,16 @@ INLINE Pair head_of(Run run, float3 point, global const float4 *restrict positio
     keep_lanes(&pair, low_bits(run.end - run.first), grid);
     return pair;
 }
+
+// Loops over the particles that may be within `radius` of `point`: at most 2h, and half a periodic axis.
+#define FOR_EACH_FAR(point, radius, position, pair)                                                     \
+    Home home = home_of(point, &grid);                                                                  \
+    float radius_in_h = (radius) * native_rsqrt(grid.h_squared);                                        \
+    _Pragma("unroll 1") for (int row = 0; row < FAR_ROWS; row++)                                        \
+        for (Reach span = reach_in_far_row(home, row, radius_in_h, &grid); span.first <= span.last; span.last = INT_MIN) \
+            for (int part = 0; part < runs_in(span, &grid); part++)                                    \
+                _Pragma("unroll 4") for (Run run = run_of(span, part, &grid, cell_start); run.first < run.end; run.first += LANES) \
+                    for (Pair pair = head_of(run, point, position, &grid); pair.index == run.first; pair.index++)
 
 // Whether any particle lies within `radius`, which is at most h.
 INLINE bool is_occupied(float3 point, float radius, global const float4 *restrict position, Grid grid,

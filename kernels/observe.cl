@@ -9,6 +9,7 @@ kernel void write_vertices(SAMPLE_ARGUMENTS, uint field, uint has_traits, global
     if (i >= status->count) return;
     Sample particle = SAMPLE(i);
     float tint = has_traits ? traits[i].z + 0.99f * clamp(traits[i].w, 0.0f, 1.0f) : 0.0f;
+    if (has_traits) particle.density *= traits[i].x;
     vertices[i] = (float4)(xyz(particle.position), field == FIELD_LIQUID ? tint : field_of(particle, field));
 }
 

@@ -5,7 +5,9 @@
 // memory. Rows are hashed into a table sized by the particle count: empty space costs nothing.
 #include "lib/base.cl"
 
+// Around a point: those within h, and within 2h.
 #define ROWS 9
+#define FAR_ROWS 25
 
 typedef struct {
     uint column;
@@ -53,24 +55,39 @@ INLINE uint cell_of(float3 point, const Grid *grid) {
     return row_start(home.y, home.z, grid) + home.column;
 }
 
+// In rows.
 INLINE float gap_to_row(int step, float inside) {
-    return step < 0 ? inside : step > 0 ? 1.0f - inside : 0.0f;
+    return step < 0 ? inside - (float)(step + 1) : step > 0 ? (float)step - inside : 0.0f;
+}
+
+// Of the row `step` from home, which is `gap` rows away. `radius` is in h, and at most 2.
+INLINE Reach reach_at(Home home, int2 step, float2 gap, float radius, const Grid *grid) {
+    gap *= (float2)(grid->cell_over_h.y, grid->cell_over_h.z);
+    float left = radius * radius - gap.x * gap.x - gap.y * gap.y;
+    float half_chord = native_sqrt(at_least(left, 0.0f)) * grid->cells_per_h;
+    // The addition keeps the number positive, so that the cast rounds down.
+    int first = (int)(home.inside.x - half_chord + 2 * CELLS_PER_H) - 2 * CELLS_PER_H;
+    int last = left > 0.0f ? (int)(home.inside.x + half_chord) : first - 1;
+    return (Reach){row_start(wrap_row(home.y + step.x, grid->rows_y, PERIODIC_Y),
+                             wrap_row(home.z + step.y, grid->rows_z, PERIODIC_Z), grid),
+                   (int)home.column + first, (int)home.column + last};
 }
 
 // Rows go from the particle's own to the corners, so that a full map leaves out the shortest.
 INLINE Reach reach_in_row(Home home, int row, const Grid *grid) {
     int dy = (int)((0x28161u >> 2 * row) & 3) - 1;  // 0 −1 1 0 0 −1 −1 1 1
     int dz = (int)((0x22215u >> 2 * row) & 3) - 1;  // 0 0 0 −1 1 −1 1 −1 1
-    float gap_y = gap_to_row(dy, home.inside.y) * grid->cell_over_h.y;
-    float gap_z = gap_to_row(dz, home.inside.z) * grid->cell_over_h.z;
-    float left = 1.0f - gap_y * gap_y - gap_z * gap_z;
-    float half_chord = native_sqrt(at_least(left, 0.0f)) * grid->cells_per_h;
-    // Adding CELLS_PER_H keeps the number positive, so that the cast rounds down.
-    int first = (int)(home.inside.x - half_chord + CELLS_PER_H) - CELLS_PER_H;
-    int last = left > 0.0f ? (int)(home.inside.x + half_chord) : first - 1;
-    return (Reach){row_start(wrap_row(home.y + dy, grid->rows_y, PERIODIC_Y),
-                             wrap_row(home.z + dz, grid->rows_z, PERIODIC_Z), grid),
-                   (int)home.column + first, (int)home.column + last};
+    return reach_at(home, (int2)(dy, dz), (float2)(gap_to_row(dy, home.inside.y), gap_to_row(dz, home.inside.z)), 1.0f, grid);
+}
+
+// One of the FAR_ROWS. A periodic axis may have fewer than five rows: each is then taken once, whole.
+INLINE Reach reach_in_far_row(Home home, int row, float radius, const Grid *grid) {
+    int2 step = (int2)(row / 5, row % 5) - 2, rows = (int2)(PERIODIC_Y ? grid->rows_y : 5, PERIODIC_Z ? grid->rows_z : 5);
+    float2 gap = rows < 5 ? (float2)(0.0f) : (float2)(gap_to_row(step.x, home.inside.y), gap_to_row(step.y, home.inside.z));
+    Reach reach = reach_at(home, step, gap, radius, grid);
+    bool is_repeat = step.x + 2 >= rows.x || step.y + 2 >= rows.y;
+    reach.last = min(reach.last, reach.first - 1 + (is_repeat ? 0 : (int)grid->columns));
+    return reach;
 }
 
 // A reach that passes an end of its row goes on at the other end, as a second run.

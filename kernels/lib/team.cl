@@ -1,6 +1,8 @@
 // Sums over a work-group of TEAM_SIZE, in a fixed order.
 #include "lib/base.cl"
 
+#define FOR_EACH_IN_TEAM(index, count) for (uint index = get_local_id(0); index < (count); index += TEAM_SIZE)
+
 // The sums of x, y and z and the greatest w.
 INLINE float4 combine(float4 a, float4 b) { return (float4)(a.xyz + b.xyz, at_least(a.w, b.w)); }
 

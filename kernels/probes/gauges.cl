@@ -14,7 +14,7 @@ kernel void follow_pressure(PROBE_ARGUMENTS, uint steps) {
     if (probes[number].kind != PROBE_PRESSURE) return;
     float pressure = at_least(LIQUID_AT(xyz(frame_of(&probes[number], 0.0f, &world).position), 1.0f).w, 0.0f);
     if (get_local_id(0) > 0) return;
-    float pace = steps * status->drift * sqrt(params.k) * params.inverse_h / GAUGE_LAG;
+    float pace = steps * fmin(status->drift, params.sound_step) * sqrt(params.k) * params.inverse_h / GAUGE_LAG;
     float share = steps == 0 ? 1.0f : 1.0f - exp(-pace);
     float first = mix(gauges[number].x, pressure, share);
     gauges[number] = (float2)(first, mix(gauges[number].y, first, share));

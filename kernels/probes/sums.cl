@@ -24,7 +24,7 @@ INLINE float column_weight(float3 point, float3 offset, float3 up, const Params 
 INLINE float3 share_within(float3 distance, const Params *params) { return clamp(0.5f - distance / params->spacing, 0.0f, 1.0f); }
 
 __attribute__((reqd_work_group_size(TEAM_SIZE, 1, 1)))
-kernel void sum_probe(PROBE_ARGUMENTS, uint number) {
+kernel void sum_probe(PROBE_ARGUMENTS, uint number, uint has_traits, global const float4 *traits) {
     local float4 shared[TEAM_SIZE];
     const World world = WORLD;
     global const Probe *probe = &probes[number];
@@ -41,8 +41,9 @@ kernel void sum_probe(PROBE_ARGUMENTS, uint number) {
             float3 up = rotate_by(rotation, (float3)(0.0f, 1.0f, 0.0f));
             if (length_squared(offset - dot(offset, up) * up) < params.h * params.h)
                 sum.x += column_weight(here.xyz, offset, up, &params) * params.mass / at_least(velocity[i].w, params.ro0);
-        } else if (probe->kind == PROBE_VOLUME) {
-            sum.x += volume * share_within(surface_of(&probe->form, own, 0.0f, false, &world, &params).distance, &params).x;
+        } else if (probe->kind == PROBE_VOLUME || probe->kind == PROBE_DYE) {
+            float share = probe->kind == PROBE_VOLUME ? 1.0f : has_traits ? traits[i].w : 0.0f;
+            sum.x += share * volume * share_within(surface_of(&probe->form, own, 0.0f, false, &world, &params).distance, &params).x;
         } else if (probe->kind == PROBE_FLOW) {
             float3 axis = xyz(probe->form.axis), within = share_within(fabs(own) - xyz(probe->form.half_size), &params);
             float reach = FLOW_REACH * params.spacing, near = 1.0f - fabs(dot(own, axis)) / reach;
@@ -59,11 +60,11 @@ kernel void sum_probe(PROBE_ARGUMENTS, uint number) {
             uint solid = OBJECTS ? nearest_solid[i] : NO_SOLID;
             float3 push = 0.0f;
             if (probe->solid == NO_SOLID && solid == NO_SOLID) {
-                FOR_EACH_IMAGE(here.xyz, &params, image) push += PUSH_ON(image, 0);
+                FOR_EACH_IMAGE(here.xyz, &params, image) push += PUSH_ON(image, 0, &params);
             } else if (OBJECTS && (probe->solid == NO_SOLID || probe->solid == solid)) {
                 Beside beside = solid_beside(solid, here.xyz, surface[i], &world, &params);
-                PUSH_ON(unmirrored(here.xyz), &beside);
-                FOR_EACH_IMAGE(here.xyz, &params, image) push += PUSH_ON(image, &beside);
+                PUSH_ON(unmirrored(here.xyz), &beside, &params);
+                FOR_EACH_IMAGE(here.xyz, &params, image) push += PUSH_ON(image, &beside, &params);
                 if (probe->solid == solid) push = push_of_solid(here.xyz, beside, &world, &params);
             }
             float3 force = -params.mass * params.slope_scale * push;

@@ -1,6 +1,7 @@
 // The kick of the free bodies: the liquid, gravity and the mouse, then their contacts. It runs in
 // every step, because forces that arrive late make a light body unstable.
 #include "integrate.cl"
+#include "lib/team.cl"
 #include "solids/contacts.cl"
 #include "solids/impulses.cl"
 #include "tank.cl"
@@ -10,8 +11,6 @@
 // A body lighter than the liquid's hold on it would overshoot in each step. While that lasts, it
 // gets this many times that hold as its inertia. Its weight, and so its waterline, stay its own.
 #define STABLE_INERTIA 1.25f
-
-INLINE bool is_free(uint solid, const World *world) { return solid != NO_SOLID && world->solids[solid].mass > 0.0f; }
 
 INLINE void drag_by_hand(Mover *mover, Pose pose, float step, const Hand *hand) {
     float3 arm = rotate_by(quaternion(pose.rotation), xyz(hand->held_at));
@@ -61,19 +60,17 @@ INLINE void resolve_all(uint body, uint slots, bool with_free, global Contact *c
     store(&own, body, world);
 }
 
-#define FOR_EACH_IN_TEAM(index, count) for (uint index = get_local_id(0); index < (count); index += TEAM_SIZE)
-
 // One work-group. A work-item has a body to itself, except for contacts between two free bodies,
 // which one work-item takes in turn.
 __attribute__((reqd_work_group_size(TEAM_SIZE, 1, 1)))
 kernel void kick_bodies(const Params params, const Hand hand, global Status *status, WORLD_ARGUMENTS,
-                        global const float4 *points, global uint *keys, global Contact *contacts) {
+                        global const float4 *points, global uint *keys, global Contact *contacts, uint contacts_only) {
     const World world = WORLD;
     local uint with_fixed[NO_SOLID], with_free[NO_SOLID];
     // The steps before the first kick leave the bodies alone.
     uint count = status->kick > 0.0f ? params.solid_count : 0;
     FOR_EACH_IN_TEAM(body, count) with_fixed[body] = with_free[body] = 0;
-    FOR_EACH_IN_TEAM(value, count * IMPULSE_VALUES) gather_buckets(value, &world, &params);
+    FOR_EACH_IN_TEAM(value, contacts_only ? 0 : count * IMPULSE_VALUES) gather_buckets(value, &world, &params);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     FOR_EACH_IN_TEAM(slot, params.solid_count * CONTACT_SLOTS) {
@@ -85,7 +82,7 @@ kernel void kick_bodies(const Params params, const Hand hand, global Status *sta
         atomic_or(is_free(contact.other, &world) ? &with_free[body] : &with_fixed[body], 1u << slot % CONTACT_SLOTS);
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    FOR_EACH_IN_TEAM(body, count) if (is_free(body, &world)) kick_body(body, status, &hand, &world, &params);
+    FOR_EACH_IN_TEAM(body, count) if (is_free(body, &world) && !contacts_only) kick_body(body, status, &hand, &world, &params);
 
     for (int round = 0; round < CONTACT_ROUNDS; round++) {
         barrier(CLK_GLOBAL_MEM_FENCE);

@@ -6,6 +6,8 @@ typedef struct {
     float3 inverse_mass[3], inverse_inertia[3];  // Symmetric, in the tank's axes.
 } Mover;
 
+INLINE bool is_free(uint solid, const World *world) { return solid != NO_SOLID && world->solids[solid].mass > 0.0f; }
+
 // The tank, or any solid. One that is not free has no inverse mass, so nothing moves it.
 INLINE Mover mover_of(uint solid, const World *world) {
     Mover mover = {0};

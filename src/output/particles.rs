@@ -27,8 +27,7 @@ pub fn write(frame: Frame, time: f64, output: &Output, file: &mut impl Write) ->
     let fields = FIELDS
         .into_iter()
         .zip(output.fields)
-        .chain([("dye", !frame.tints.is_empty())])
-        .filter(|(_, is_wanted)| *is_wanted)
+        .filter(|&(name, is_wanted)| is_wanted && (name != "dye" || !frame.tints.is_empty()))
         .map(|(name, _)| (name, columns(name)));
     let positions = particles.clone().map(|particle| particle.position);
     if output.particle_format == ParticleFormat::Vtk {

@@ -44,9 +44,8 @@ pub fn write(folder: &Path, model: &Model, output: &Output) -> Result<()> {
         write_atomically(&folder.join(&file), |file| mesh.write(output.mesh_format, file))?;
         solids.push(json!({ "name": solid.name, "file": file, "pose": stem(number), "color": solid.color }));
     }
-    let colors = [scene.settings.view.color]
-        .into_iter()
-        .chain(scene.liquids.iter().map(|liquid| liquid.material.color));
+    let colors =
+        [scene.settings.view.color].into_iter().chain(scene.settings.liquids.0.map(|liquid| liquid.color));
     let liquids = super::surface::stems(scene)
         .zip(colors)
         .map(|(stem, color)| json!({ "files": stem, "color": color }));

@@ -110,5 +110,5 @@ pub const FURTHER_SURFACE: &str = "surface-";
 pub fn stems(scene: &Scene) -> impl Iterator<Item = String> {
     ["surface".to_owned()]
         .into_iter()
-        .chain(scene.liquids.iter().map(|liquid| format!("{FURTHER_SURFACE}{}", liquid.name)))
+        .chain(scene.liquids.iter().map(|name| format!("{FURTHER_SURFACE}{name}")))
 }

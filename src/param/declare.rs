@@ -8,7 +8,7 @@ macro_rules! settings {
         $name:ident: $type:ty = $default:expr, $label:literal, $unit:literal, $kind:expr, $effect:expr, $slider:expr;
     )+})+) => {
         #[derive(Clone, Debug, Default, PartialEq)]
-        pub struct Settings {$(pub $section: $Section,)+}
+        pub struct Settings {$(pub $section: $Section,)+ pub liquids: super::FurtherLiquids}
 
         $(
             #[doc = $about]
@@ -29,6 +29,7 @@ macro_rules! settings {
                     key: concat!(stringify!($section), ".", stringify!($name)),
                     section: stringify!($section),
                     name: stringify!($name),
+                    liquid: None,
                     label: $label,
                     unit: $unit,
                     kind: $kind,

@@ -2,11 +2,13 @@
 //! panel, `undine init` and the reference page all work from [`PARAMS`].
 
 mod declare;
+mod further;
 mod presets;
 pub mod reference;
 mod settings;
 mod value;
 
+pub use further::{FurtherLiquids, MATERIAL_PARAMS, MOST_LIQUIDS};
 pub use presets::{Material, PRESETS};
 pub use settings::*;
 pub(crate) use value::Stored;
@@ -99,6 +101,8 @@ pub struct Param {
     pub key: &'static str,
     pub section: &'static str,
     pub name: &'static str,
+    /// Which further liquid it is of, if any.
+    pub liquid: Option<usize>,
     /// The name on the panel.
     pub label: &'static str,
     pub unit: &'static str,
@@ -112,7 +116,7 @@ pub struct Param {
 
 impl PartialEq for Param {
     fn eq(&self, other: &Self) -> bool {
-        self.key == other.key
+        (self.key, self.liquid) == (other.key, other.liquid)
     }
 }
 
@@ -144,7 +148,10 @@ pub const RESOLUTIONS: [&Param; 3] = [&fluid::spacing, &fluid::particles, &fluid
 
 impl Settings {
     pub fn get(&self, param: &Param) -> Value {
-        (param.get)(self)
+        match (param.kind, (param.get)(self)) {
+            (Kind::Set(words), Value::Set(_, chosen)) => Value::Set(words, chosen),
+            (_, value) => value,
+        }
     }
 
     /// Giving one of the [`RESOLUTIONS`] takes back the others.
@@ -155,8 +162,14 @@ impl Settings {
         (param.put)(self, value);
     }
 
+    /// Makes liquid `number` this material. That of `[fluid]` is 0.
+    pub fn set_material(&mut self, number: usize, material: Material) {
+        material.settings(number).for_each(|(param, value)| self.set(param, value));
+    }
+
     /// The parameters whose values differ in `other`.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'static Param> + 'a {
-        PARAMS.iter().copied().filter(|param| self.get(param) != other.get(param))
+        let further = MATERIAL_PARAMS[1..].iter().flatten();
+        PARAMS.iter().chain(further).copied().filter(|param| self.get(param) != other.get(param))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, dvec3};
 
-use super::{Param, Value, fluid, view};
+use super::{MATERIAL_PARAMS, Param, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Material {
@@ -32,13 +32,9 @@ impl Material {
         PRESETS.iter().position(|known| *known == name).map(|place| MATERIALS[place])
     }
 
-    /// What makes the first liquid this one.
-    pub fn settings(self) -> [(&'static Param, Value); 4] {
-        [
-            (&fluid::ro0, Value::Number(self.ro0)),
-            (&fluid::viscosity, Value::Number(self.viscosity)),
-            (&fluid::surface_tension, Value::Number(self.surface_tension)),
-            (&view::color, Value::Vector(self.color)),
-        ]
+    /// What makes liquid `number` this one. That of `[fluid]` is 0.
+    pub fn settings(self, number: usize) -> impl Iterator<Item = (&'static Param, Value)> {
+        let numbers = [self.ro0, self.viscosity, self.surface_tension].map(Value::Number);
+        MATERIAL_PARAMS[number].into_iter().zip(numbers.into_iter().chain([Value::Vector(self.color)]))
     }
 }

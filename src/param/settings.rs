@@ -18,7 +18,7 @@ const ANGLE: Range = Range::new(-360.0, 360.0);
 pub const PITCH: Range = Range::new(-89.0, 89.0);
 pub const ZOOM: Range = Range::new(0.05, 2000.0);
 
-words! { Method { Wcsph = "wcsph" } }
+words! { Method { Wcsph = "wcsph", Dfsph = "dfsph" } }
 words! { ParticleFormat { Vtk = "vtk", Ply = "ply", Csv = "csv" } }
 words! { MeshFormat { Ply = "ply", Obj = "obj" } }
 words! { Style { Water = "water", Traced = "traced", Particles = "particles" } }
@@ -74,10 +74,10 @@ settings! {
 
     /// The solver.
     solver: Solver {
-        /// Weakly compressible SPH.
+        /// "wcsph" is weakly compressible. "dfsph" solves for the pressure, which pays below a compression of about 0.001.
         method: Method = Method::Wcsph, "Method", "", Word(Method::WORDS), Restart, Slider::None;
         /// The most that the liquid may be squeezed on average; less takes shorter steps. A given k overrides it.
-        compression: f64 = 0.01, "Compression", "", Number(Range::new(1e-5, 0.2)), Live, Logarithmic(0.001, 0.1);
+        compression: f64 = 0.01, "Compression", "", Number(Range::new(1e-5, 0.2)), Live, Logarithmic(0.0001, 0.1);
     }
 
     /// The picture. Nothing here changes the result.
@@ -134,8 +134,8 @@ settings! {
         particles: bool = true, "Particles", "", Flag, Files, Slider::None;
         /// The format of those files.
         particle_format: ParticleFormat = ParticleFormat::Vtk, "Their format", "", Word(ParticleFormat::WORDS), Files, Slider::None;
-        /// What they hold besides the positions.
-        fields: [bool; 5] = [true; 5], "Fields", "", Set(&FIELDS), Files, Slider::None;
+        /// What they hold besides the positions. A run with neither dye nor further liquids leaves out the dye.
+        fields: [bool; 6] = [true; 6], "Fields", "", Set(&FIELDS), Files, Slider::None;
         /// Whether to write the liquid's closed surface, as one mesh a frame.
         surface: bool = false, "Surface", "", Flag, Files, Slider::None;
         /// The format of those meshes, and of the solids'.

@@ -12,7 +12,7 @@ pub const AXES: [&str; 3] = ["x", "y", "z"];
 pub const FACES: [&str; 6] = ["-x", "-y", "-z", "+x", "+y", "+z"];
 
 /// Of a particle in a file.
-pub const FIELDS: [&str; 5] = ["velocity", "density", "pressure", "id", "liquid"];
+pub const FIELDS: [&str; 6] = ["velocity", "density", "pressure", "id", "liquid", "dye"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
@@ -85,19 +85,10 @@ impl Stored for Option<f64> {
     }
 }
 
-/// A flag for each of [`AXES`], of [`FIELDS`] or of [`FACES`].
+/// A flag for each of a set's words, which its parameter knows.
 impl<const N: usize> Stored for [bool; N] {
     fn to_value(&self) -> Value {
-        Value::Set(
-            if N == AXES.len() {
-                &AXES
-            } else if N == FIELDS.len() {
-                &FIELDS
-            } else {
-                &FACES
-            },
-            self.iter().rev().fold(0, |bits, &flag| bits << 1 | u8::from(flag)),
-        )
+        Value::Set(&[], self.iter().rev().fold(0, |bits, &flag| bits << 1 | u8::from(flag)))
     }
 
     fn assign(&mut self, value: Value) {

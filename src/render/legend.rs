@@ -1,7 +1,7 @@
 //! The colour scale. Its ends follow from the scene, so they hold still while the liquid moves.
 
 use crate::param::Field;
-use crate::sim::Liquid;
+use crate::sim::{Extremes, Liquid};
 use crate::text::significant;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,12 +13,14 @@ pub struct Legend {
 
 impl Legend {
     pub fn new(field: Field, liquid: &Liquid) -> Self {
-        let head = liquid.head.get();
+        let (head, Extremes { lightest, heaviest, .. }) = (liquid.head.get(), liquid.extremes());
         let (low, span) = match field {
             Field::Speed => (0.0, liquid.fall_speed()),
             Field::Liquid => (0.0, 1.0),
             Field::Pressure => (0.0, liquid.ro0 * head),
-            Field::Density => (significant(liquid.ro0, 4), liquid.ro0 * head / liquid.k),
+            Field::Density => {
+                (significant(liquid.ro0 * lightest, 4), liquid.ro0 * (heaviest - lightest + head / liquid.k))
+            }
         };
         Self { field, low, high: low + significant(span, 2) }
     }

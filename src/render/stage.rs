@@ -8,7 +8,7 @@ use glam::{DAffine3, DMat4, DVec3};
 use super::{Layout, Legend, Look, Scenery, Studio};
 use crate::error::Result;
 use crate::geometry::Bounds;
-use crate::param::{Settings, View};
+use crate::param::{FurtherLiquids, Settings, View};
 use crate::sim::{Poses, Simulation};
 
 static SERIALS: AtomicU64 = AtomicU64::new(0);
@@ -38,7 +38,8 @@ pub struct Stage {
     pub legend: Legend,
     /// Whether there are several liquids, or dye.
     pub is_tinted: bool,
-    pub further_colors: Vec<DVec3>,
+    pub liquids: FurtherLiquids,
+    pub further_count: usize,
     pub scenery: Arc<Scenery>,
     pub poses: Poses,
     /// The numbers of the solids that are free.
@@ -72,7 +73,8 @@ impl Stage {
             ),
             legend: Legend::new(settings.view.color_by, &simulation.liquid),
             is_tinted: simulation.traits().is_some(),
-            further_colors: model.scene.liquids.iter().map(|liquid| liquid.material.color).collect(),
+            liquids: settings.liquids.clone(),
+            further_count: model.scene.liquids.len(),
             scenery: scenery.clone(),
             poses: simulation.poses(time)?,
             free_bodies: (0..solids.len()).filter(|&solid| solids[solid].body.is_some()).collect(),
@@ -81,7 +83,9 @@ impl Stage {
 
     /// The sRGB colours of the dye, and then of each liquid.
     pub(super) fn palette(&self) -> impl Iterator<Item = DVec3> {
-        [self.view.dye_color, self.view.color].into_iter().chain(self.further_colors.iter().copied())
+        [self.view.dye_color, self.view.color]
+            .into_iter()
+            .chain(self.liquids.0[..self.further_count].iter().map(|liquid| liquid.color))
     }
 
     /// A `placement` in the scene's coordinates, as it acts on points that count from the origin.

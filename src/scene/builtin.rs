@@ -43,7 +43,7 @@ pub static BUILT_IN: &[BuiltIn] = built_in!("":
 /// The scenes of `undine validate`.
 pub static VALIDATION: &[BuiltIn] = built_in!("validation/":
     "hydrostatic", "buoyancy", "poiseuille", "couette", "standing-wave", "torricelli", "martin-moyce",
-    "kleefsman", "spheric-10", "kramer", "thick-channel", "rayleigh", "layers"
+    "kleefsman", "spheric-10", "kramer", "thick-channel", "rayleigh", "layers", "dye"
 );
 
 impl BuiltIn {

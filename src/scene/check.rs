@@ -9,7 +9,7 @@ impl Scene {
     pub fn check(&self) -> Result<()> {
         self.check_tank()?;
         self.check_faces()?;
-        super::liquids::check_densities(self.settings.fluid.ro0, &self.liquids)?;
+        super::liquids::check_densities(&self.settings, &self.liquids)?;
         let tank = self.tank();
         let is_outside = |id: &ObjectId| match id.list {
             List::Emitter => {

@@ -1,27 +1,18 @@
 //! The further liquids of a scene, and which liquid a fill or an emitter has.
 
 use super::fields::{Fields, Key, read_value};
-use super::node::Node;
+use super::node::{Data, Node};
 use crate::error::{Error, Result};
-use crate::param::{Kind, Material, PRESETS, Range, Settings, Value, fluid, view};
+use crate::param::{
+    Fluid, Kind, MATERIAL_PARAMS, MOST_LIQUIDS, Material, PARAMS, PRESETS, Param, Range, Settings, Value,
+};
 use crate::text;
 
-pub const MOST_LIQUIDS: usize = 4;
-
 /// Of the densest liquid to the lightest. Beyond it their interface is not stable.
-const MOST_RATIO: f64 = 3.0;
+pub const MOST_DENSITY_RATIO: f64 = 3.0;
 
 /// What `liquid` names the one of `[fluid]` by.
 const FIRST: &str = "fluid";
-
-const COLORS: [[f64; 3]; MOST_LIQUIDS] =
-    [[0.92, 0.75, 0.15], [0.9, 0.3, 0.35], [0.4, 0.85, 0.35], [0.65, 0.4, 0.9]];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct NamedLiquid {
-    pub name: String,
-    pub material: Material,
-}
 
 /// Which liquid, from 0 for that of `[fluid]`, and how much dye it carries.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,9 +35,15 @@ pub(super) fn preset_of(node: &Node, key: &str) -> Result<Material> {
     material.ok_or_else(|| Error::input("there is no such preset").at(&node.place))
 }
 
-pub(super) fn read(file: &Fields, settings: &Settings) -> Result<Vec<NamedLiquid>> {
+/// Puts each `[liquid.NAME]` into `settings`, and returns the names.
+pub(super) fn read(file: &Fields, settings: &mut Settings) -> Result<Vec<String>> {
     let Some(node) = file.node.child("liquid") else { return Ok(Vec::new()) };
-    let (first, mut liquids) = (&settings.fluid, Vec::<NamedLiquid>::new());
+    let is_named = matches!(&node.data, Data::Table(entries) if entries.iter().all(|entry| matches!(entry.node.data, Data::Table(_))));
+    if !is_named {
+        let help = "write [liquid.oil], with its keys below it; those of the first liquid go under [fluid]";
+        return Err(Error::input("each further liquid needs a name").help(help).at(&node.place));
+    }
+    let mut liquids = Vec::<String>::new();
     for entry in file.table(node, "liquid".into())?.entries {
         let (name, refuse) = (entry.key.clone(), |message: String, help: &str| {
             Err(Error::input(message).help(help).at(&entry.place))
@@ -55,7 +52,7 @@ pub(super) fn read(file: &Fields, settings: &Settings) -> Result<Vec<NamedLiquid
         if liquids.len() == MOST_LIQUIDS {
             return refuse(format!("there are more than {MOST_LIQUIDS} of [liquid.NAME]"), "delete some");
         }
-        if liquids.iter().any(|other| other.name == name) {
+        if liquids.contains(&name) {
             return refuse(
                 format!("there are two of [liquid.{name}]"),
                 "rename one; letter case does not count",
@@ -68,46 +65,39 @@ pub(super) fn read(file: &Fields, settings: &Settings) -> Result<Vec<NamedLiquid
                 "give it a name of up to 24 of a to z, digits, - and _; it goes into file names",
             );
         }
-        let usual = Material {
-            ro0: first.ro0,
-            viscosity: first.viscosity,
-            surface_tension: first.surface_tension,
-            color: COLORS[liquids.len()].into(),
-        };
-        let usual = preset(&entry.node, &fields.key("preset"))?.unwrap_or(usual);
-        let key =
-            |param: &'static crate::param::Param| Key::new(param.name, param.unit, param.kind, param.help());
-        let material = Material {
-            ro0: fields.get(key(&fluid::ro0), usual.ro0)?,
-            viscosity: fields.get(key(&fluid::viscosity), usual.viscosity)?,
-            surface_tension: fields.get(key(&fluid::surface_tension), usual.surface_tension)?,
-            color: fields.get(key(&view::color), usual.color)?,
-        };
-        fields.ignore("preset");
-        fields.finish()?;
-        liquids.push(NamedLiquid { name, material });
-        check_densities(first.ro0, &liquids).map_err(|error| error.at(&entry.place))?;
+        let Fluid { ro0, viscosity, surface_tension, .. } = settings.fluid;
+        let usual = Material { ro0, viscosity, surface_tension, ..settings.liquids.0[liquids.len()] };
+        liquids.push(name);
+        settings.set_material(liquids.len(), preset(&entry.node, &fields.key("preset"))?.unwrap_or(usual));
+        let params = MATERIAL_PARAMS[liquids.len()];
+        fields.allow(&[&params.map(|param| param.name)[..], &["preset"]].concat())?;
+        for param in params {
+            if let Some(node) = entry.node.child(param.name) {
+                settings.set(param, read_value(node, &fields.key(param.name), param.kind)?);
+            }
+        }
+        check_densities(settings, &liquids).map_err(|error| error.at(&entry.place))?;
     }
     Ok(liquids)
 }
 
-/// `first` is the density of `[fluid]`.
-pub(super) fn check_densities(first: f64, liquids: &[NamedLiquid]) -> Result<()> {
-    for NamedLiquid { name, material: Material { ro0, .. } } in liquids {
-        let mut others = liquids.iter().map(|other| other.material.ro0).chain([first]);
-        if let Some(other) = others.find(|other| (other / ro0).max(ro0 / other) > MOST_RATIO * (1.0 + 1e-2)) {
+pub(super) fn check_densities(settings: &Settings, names: &[String]) -> Result<()> {
+    let densities = || settings.liquids.0.iter().take(names.len()).map(|material| material.ro0);
+    for (name, ro0) in names.iter().zip(densities()) {
+        let mut others = densities().chain([settings.fluid.ro0]);
+        if let Some(other) =
+            others.find(|other| (other / ro0).max(ro0 / other) > MOST_DENSITY_RATIO * (1.0 + 1e-2))
+        {
             let message = format!("liquid.{name} has a density of {ro0} kg/m³, and another liquid {other}");
-            return Err(
-                Error::input(message).help(format!("keep the densities within a factor of {MOST_RATIO}"))
-            );
+            return Err(Error::input(message)
+                .help(format!("keep the densities within a factor of {MOST_DENSITY_RATIO}")));
         }
     }
     Ok(())
 }
 
-pub(super) fn tint(fields: &Fields, liquids: &[NamedLiquid]) -> Result<Tint> {
-    let names: Vec<_> =
-        [FIRST].into_iter().chain(liquids.iter().map(|liquid| liquid.name.as_str())).collect();
+pub(super) fn tint(fields: &Fields, liquids: &[String]) -> Result<Tint> {
+    let names: Vec<_> = [FIRST].into_iter().chain(liquids.iter().map(String::as_str)).collect();
     let name = fields
         .text("liquid", "The NAME of a [liquid.NAME]. Without it, that of [fluid].")?
         .filter(|name| !name.is_empty());
@@ -126,11 +116,33 @@ impl super::Scene {
     pub fn tints(&self) -> impl Iterator<Item = Tint> {
         self.fills.iter().map(|fill| fill.tint).chain(self.emitters.iter().map(|emitter| emitter.tint))
     }
-}
 
-impl NamedLiquid {
-    pub(super) fn to_toml(&self) -> String {
-        let lines = self.material.settings().map(|(param, value)| format!("{} = {value}\n", param.name));
-        format!("\n[liquid.{}]\n{}", self.name, lines.concat())
+    /// Each parameter, with those of its further liquids.
+    pub fn params(&self) -> impl Iterator<Item = &'static Param> {
+        PARAMS.iter().chain(MATERIAL_PARAMS[1..=self.liquids.len()].iter().flatten()).copied()
+    }
+
+    /// As the user writes it: `fluid.ro0`, `liquid.oil.ro0`.
+    pub fn key_of(&self, param: &Param) -> String {
+        let name = param.liquid.and_then(|number| self.liquids.get(number));
+        name.map_or(param.key.to_owned(), |name| format!("liquid.{name}.{}", param.name))
+    }
+
+    /// What `key = node` sets: one parameter, or the four of a preset. `None` for an unknown key.
+    pub(super) fn changes_by(&self, key: &str, node: &Node) -> Result<Option<Vec<(&'static Param, Value)>>> {
+        let mut tables =
+            [FIRST.to_owned()].into_iter().chain(self.liquids.iter().map(|name| format!("liquid.{name}")));
+        if let Some(number) = tables.position(|table| key == format!("{table}.preset")) {
+            return Ok(Some(preset_of(node, key)?.settings(number).collect()));
+        }
+        let param = self.params().find(|param| self.key_of(param) == key);
+        param.map(|param| Ok(vec![(param, read_value(node, key, param.kind)?)])).transpose()
+    }
+
+    pub(super) fn liquids_to_toml(&self) -> impl Iterator<Item = String> {
+        self.liquids.iter().zip(&MATERIAL_PARAMS[1..]).map(|(name, params)| {
+            let lines = params.map(|param| format!("{} = {}\n", param.name, self.settings.get(param)));
+            format!("\n[liquid.{name}]\n{}", lines.concat())
+        })
     }
 }

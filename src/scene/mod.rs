@@ -26,10 +26,9 @@ use std::collections::HashMap;
 pub use builtin::{BUILT_IN, BuiltIn, VALIDATION};
 pub use draft::{Changes, Edit};
 pub use linked::LinkedFile;
-pub use liquids::{MOST_LIQUIDS, NamedLiquid, Tint};
+pub use liquids::{MOST_DENSITY_RATIO, Tint};
 pub use motion::{Motion, Waypoint, rotation};
 pub use objects::{Emitter, Fill, FreeBody, Solid};
-pub use overrides::parse_setting;
 pub use probes::{Measure, Probe};
 pub use property::{Content, List, Object, ObjectId, Property};
 pub use source::{Location, SceneSource};
@@ -47,8 +46,8 @@ pub struct Scene {
     pub settings: Settings,
     /// Of the whole tank, with all that is fixed in it.
     pub motion: Motion,
-    /// Besides that of `[fluid]`.
-    pub liquids: Vec<NamedLiquid>,
+    /// The names of those besides that of `[fluid]`.
+    pub liquids: Vec<String>,
     /// A scene with neither fill nor emitter has a column of water.
     pub fills: Vec<Fill>,
     pub solids: Vec<Solid>,

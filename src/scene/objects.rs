@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::fields::{Fields, Key};
-use super::liquids::{NamedLiquid, Tint, tint};
+use super::liquids::{Tint, tint};
 use super::motion::{self, Motion};
 use super::{MAX_SECONDS, shapes};
 use crate::error::Result;
@@ -57,7 +57,7 @@ pub struct Emitter {
 const SHARE: Range = Range::new(0.0, 1.0);
 const TIME: Range = Range::new(0.0, MAX_SECONDS);
 
-pub(super) fn fill(fields: &Fields, liquids: &[NamedLiquid], tank: Bounds) -> Result<Fill> {
+pub(super) fn fill(fields: &Fields, liquids: &[String], tank: Bounds) -> Result<Fill> {
     let velocity = Key::new(
         "velocity",
         "m/s",
@@ -165,7 +165,7 @@ fn read_hinge(fields: &Fields, shape: &Shape) -> Result<Option<(DVec3, DVec3)>> 
     Ok(Some((fields.get(Key::place("at", "A point of the hinge's axis."), shape.bounds().center())?, axis)))
 }
 
-pub(super) fn emitter(fields: &Fields, liquids: &[NamedLiquid], tank: Bounds) -> Result<Emitter> {
+pub(super) fn emitter(fields: &Fields, liquids: &[String], tank: Bounds) -> Result<Emitter> {
     let at = fields.get(
         Key::place("at", "The centre of the nozzle."),
         tank.min + tank.size() * DVec3::new(0.125, 0.8, 0.5),

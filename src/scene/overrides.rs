@@ -3,11 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::List;
-use super::fields::read_value;
 use super::node::{Data, Entry, Node};
+use super::{List, Scene};
 use crate::error::{Error, Place, Result, Source};
-use crate::param::{Effect, PARAMS, Param, RESOLUTIONS, SECTIONS, Value};
+use crate::param::{Effect, Param, RESOLUTIONS, SECTIONS, Value};
 
 /// Stands for the file's name in an error.
 pub const SOURCE: &str = "--set";
@@ -36,7 +35,7 @@ impl Override {
     }
 
     pub fn is_of_parameter(&self) -> bool {
-        SECTIONS.iter().any(|(section, _)| *section == self.path[0])
+        (self.path[0] == "liquid" || SECTIONS.iter().any(|(section, _)| *section == self.path[0]))
             && self.path.get(1).is_none_or(|key| key != "motion")
     }
 
@@ -51,10 +50,18 @@ impl Override {
 
     pub fn apply(&self, root: &mut Node) -> Result<()> {
         let is_resolution = |key: &str| RESOLUTIONS.iter().any(|param| param.key == key);
-        if self.path == ["fluid", "preset"] {
+        if let [table @ .., last] = &self.path[..]
+            && last == "preset"
+            && (table == ["fluid"] || table.len() == 2 && table[0] == "liquid")
+        {
             // It outranks the file's own values.
-            for (param, value) in super::liquids::preset_of(&self.value, "fluid.preset")?.settings() {
-                Self::parse(&format!("{}={value}", param.key))?.apply(root)?;
+            for (param, value) in super::liquids::preset_of(&self.value, &self.path.join("."))?.settings(0) {
+                let key = if table.len() == 1 {
+                    param.key.to_owned()
+                } else {
+                    format!("{}.{}", table.join("."), param.name)
+                };
+                Self::parse(&format!("{key}={value}"))?.apply(root)?;
             }
             return Ok(());
         }
@@ -112,21 +119,36 @@ impl Override {
     }
 }
 
-/// `KEY=VALUE` for a setting that may change in the middle of a run.
-pub fn parse_setting(argument: &str) -> Result<(&'static Param, Value)> {
-    let Override { path, key_place, value } = Override::parse(argument)?;
-    let (key, is_free) = (path.join("."), |param: &&Param| param.effect != Effect::Restart);
-    if let Some(param) = Param::find(&key).filter(is_free) {
-        return Ok((param, read_value(&value, param.key, param.kind)?));
+impl Scene {
+    /// `KEY=VALUE` for settings that may change in the middle of a run.
+    pub fn parse_changes(&self, arguments: &[String]) -> Result<Vec<(&'static Param, Value)>> {
+        let is_free = |param: &Param| param.effect != Effect::Restart;
+        let mut all = Vec::new();
+        for argument in arguments {
+            let parsed = Override::parse(argument)?;
+            let (key, is_of_object) =
+                (parsed.path.join("."), parsed.is_of_object() || parsed.path.contains(&"motion".into()));
+            let error = match self.changes_by(&key, &parsed.value)? {
+                Some(changes) if changes.iter().all(|(param, _)| is_free(param)) => {
+                    all.extend(changes);
+                    continue;
+                }
+                None if !is_of_object => {
+                    let keys: Vec<_> = self
+                        .params()
+                        .filter(|param| is_free(param))
+                        .map(|param| self.key_of(param))
+                        .collect();
+                    Error::input(format!("unknown key `{key}`"))
+                        .help(crate::text::suggestion(&key, &Vec::from_iter(keys.iter().map(String::as_str))))
+                }
+                _ => Error::input(format!("`{key}` is fixed for the run, so a checkpoint cannot change it"))
+                    .help("run the scene afresh with it"),
+            };
+            return Err(error.at(&parsed.key_place));
+        }
+        Ok(all)
     }
-    let error = if Param::find(&key).is_some() || path.len() > 2 {
-        Error::input(format!("`{key}` is fixed for the run, so a checkpoint cannot change it"))
-            .help("run the scene afresh with it")
-    } else {
-        let keys: Vec<_> = PARAMS.iter().copied().filter(is_free).map(|param| param.key).collect();
-        Error::input(format!("unknown key `{key}`")).help(crate::text::suggestion(&key, &keys))
-    };
-    Err(error.at(&key_place))
 }
 
 /// A TOML value; or a word, or a list of words, without its quotes.

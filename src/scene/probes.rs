@@ -31,11 +31,13 @@ pub enum Measure {
     Force,
     Torque,
     Position,
+    /// The volume of liquid, weighted by its dye.
+    Dye(Shape),
 }
 
 impl Measure {
     pub const KINDS: &[&str] =
-        &["pressure", "velocity", "height", "front", "volume", "flow", "force", "torque", "position"];
+        &["pressure", "velocity", "height", "front", "volume", "flow", "force", "torque", "position", "dye"];
 
     /// Its place in [`Self::KINDS`].
     pub fn number(&self) -> usize {
@@ -49,11 +51,12 @@ impl Measure {
             Self::Force => 6,
             Self::Torque => 7,
             Self::Position => 8,
+            Self::Dye(_) => 9,
         }
     }
 
     pub fn unit(&self) -> &'static str {
-        ["Pa", "m/s", "m", "m", "m³", "m³/s", "N", "N·m", "m"][self.number()]
+        ["Pa", "m/s", "m", "m", "m³", "m³/s", "N", "N·m", "m", "m³"][self.number()]
     }
 
     /// What each of its columns adds to its name.
@@ -72,7 +75,7 @@ impl Measure {
             Self::Pressure(at) | Self::Velocity(at) | Self::Height(at) => {
                 Some(Shape::Sphere { center: *at, radius: small })
             }
-            Self::Volume(shape) => Some(shape.clone()),
+            Self::Volume(shape) | Self::Dye(shape) => Some(shape.clone()),
             Self::Flow(gate) => Some(Shape::Box(gate.grown(small / 10.0))),
             _ => None,
         }
@@ -103,13 +106,14 @@ pub(super) fn read(fields: &Fields, scene: &Scene) -> Result<Probe> {
         "height" => Measure::Height(at()?),
         "front" => Measure::Front,
         "volume" => Measure::Volume(shapes::read(fields, tank)?),
+        "dye" => Measure::Dye(shapes::read(fields, tank)?),
         "flow" => Measure::Flow(gate(fields, tank)?),
         "force" => Measure::Force,
         "torque" => Measure::Torque,
         "position" => Measure::Position,
         _ => Measure::Pressure(at()?),
     };
-    if matches!(measure, Measure::Volume(Shape::Terrain(_))) {
+    if matches!(measure, Measure::Volume(Shape::Terrain(_)) | Measure::Dye(Shape::Terrain(_))) {
         return Err(fields.refuse(
             "shape",
             "a probe cannot be terrain",

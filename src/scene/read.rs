@@ -10,7 +10,7 @@ use super::node::{Data, Node};
 use super::{Event, List, MAX_SECONDS, Object, ObjectId, Scene, liquids, motion, objects, shapes};
 use crate::error::{Error, Place, Result};
 use crate::geometry::Bounds;
-use crate::param::{Effect, Kind, PARAMS, Param, RESOLUTIONS, Range, SECTIONS, Settings, Value};
+use crate::param::{Effect, Kind, Param, RESOLUTIONS, Range, SECTIONS, Settings, Value};
 use crate::text;
 
 const MAX_EVENTS: usize = 100_000;
@@ -23,9 +23,9 @@ pub fn scene(root: &Node, folder: &Path) -> Result<Scene> {
     file.allow(&sections.collect::<Vec<_>>())?;
 
     let mut places = HashMap::new();
-    let mut scene = Scene::empty(settings(&file, &mut places)?, root.place.clone(), places);
+    let (settings, liquids) = settings(&file, &mut places)?;
+    let mut scene = Scene { liquids, ..Scene::empty(settings, root.place.clone(), places) };
     scene.check_tank()?;
-    scene.liquids = liquids::read(&file, &scene.settings)?;
     let tank = scene.tank();
     if let Some(node) = root.child("domain") {
         let domain = file.table(node, "domain".into())?;
@@ -51,7 +51,11 @@ pub fn scene(root: &Node, folder: &Path) -> Result<Scene> {
     }
     scene.has_default_fill = scene.fills.is_empty() && scene.emitters.is_empty();
     renew_default_fill(&mut scene);
-    scene.events = file.objects("event", MAX_EVENTS)?.into_iter().map(event).collect::<Result<_>>()?;
+    scene.events = file
+        .objects("event", MAX_EVENTS)?
+        .into_iter()
+        .map(|fields| event(fields, &scene))
+        .collect::<Result<_>>()?;
     scene.events.sort_by(|a, b| a.at.total_cmp(&b.at));
     scene.check()?;
     scene.keep_files()?;
@@ -73,12 +77,13 @@ pub fn renew_default_fill(scene: &mut Scene) {
     }
 }
 
-pub fn settings(file: &Fields, places: &mut HashMap<String, Place>) -> Result<Settings> {
+/// With the names of the further liquids.
+pub fn settings(file: &Fields, places: &mut HashMap<String, Place>) -> Result<(Settings, Vec<String>)> {
     let mut settings = Settings::default();
     if let Some(material) =
         file.node.child("fluid").map(|node| liquids::preset(node, "fluid.preset")).transpose()?.flatten()
     {
-        material.settings().into_iter().for_each(|(param, value)| settings.set(param, value));
+        settings.set_material(0, material);
     }
     for (section, _) in SECTIONS {
         let Some(node) = file.node.child(section) else { continue };
@@ -107,27 +112,33 @@ pub fn settings(file: &Fields, places: &mut HashMap<String, Place>) -> Result<Se
             places.insert(param.key.to_owned(), node.place.clone());
         }
     }
-    Ok(settings)
+    let names = liquids::read(file, &mut settings)?;
+    Ok((settings, names))
 }
 
-fn event(fields: Fields) -> Result<Event> {
+fn event(fields: Fields, scene: &Scene) -> Result<Event> {
     fields.allow(&["at", "set"])?;
     let at = fields
         .get(Key::new("at", "s", Kind::Number(Range::new(0.0, MAX_SECONDS)), "When it happens."), 0.0)?;
     let mut event = Event { at, changes: Vec::new() };
     if let Some(set) = fields.node.child("set") {
-        changes(&fields.table(set, fields.key("set"))?, "", &mut event.changes)?;
+        changes(&fields.table(set, fields.key("set"))?, "", scene, &mut event.changes)?;
     }
     Ok(event)
 }
 
 /// Reads `{ fluid.ro0 = 700 }`, which TOML nests, and `{ "fluid.ro0" = 700 }`, which it does not.
-fn changes(fields: &Fields, prefix: &str, found: &mut Vec<(&'static Param, Value)>) -> Result<()> {
+fn changes(
+    fields: &Fields,
+    prefix: &str,
+    scene: &Scene,
+    found: &mut Vec<(&'static Param, Value)>,
+) -> Result<()> {
     for entry in fields.entries {
         let key = format!("{prefix}{}", entry.key);
-        match (Param::find(&key), &entry.node.data) {
-            (Some(param), _) if param.effect == Effect::Live => {
-                found.push((param, read_value(&entry.node, &key, param.kind)?))
+        match (scene.changes_by(&key, &entry.node)?, &entry.node.data) {
+            (Some(changes), _) if changes.iter().all(|(param, _)| param.effect == Effect::Live) => {
+                found.extend(changes)
             }
             (Some(_), _) => {
                 return Err(Error::input(format!("an event cannot set `{key}`, which is fixed for the run"))
@@ -135,14 +146,15 @@ fn changes(fields: &Fields, prefix: &str, found: &mut Vec<(&'static Param, Value
                     .at(&entry.place));
             }
             (None, Data::Table(_)) => {
-                changes(&fields.table(&entry.node, key.clone())?, &format!("{key}."), found)?
+                changes(&fields.table(&entry.node, key.clone())?, &format!("{key}."), scene, found)?
             }
             (None, _) => {
-                let live: Vec<_> = PARAMS
-                    .iter()
+                let keys: Vec<_> = scene
+                    .params()
                     .filter(|param| param.effect == Effect::Live)
-                    .map(|param| param.key)
+                    .map(|param| scene.key_of(param))
                     .collect();
+                let live: Vec<_> = keys.iter().map(String::as_str).collect();
                 let meant = live.iter().find(|full| full.ends_with(&format!(".{key}"))).copied();
                 return Err(Error::input(format!("unknown key `{key}` in an event"))
                     .help(text::suggestion(meant.unwrap_or(&key), &live))

@@ -31,13 +31,24 @@ fn unused_name(stem: &str) -> PathBuf {
 
 /// The text of `source` with the values that differ from `settings` changed.
 pub(super) fn with_settings(source: &Arc<Source>, settings: &Settings) -> Result<String> {
+    // A further liquid takes what it leaves out from `[fluid]`, so a change there may call for another.
+    let text = write_differences(source, settings)?;
+    write_differences(&Arc::new(Source { name: source.name.clone(), text }), settings)
+}
+
+fn write_differences(source: &Arc<Source>, settings: &Settings) -> Result<String> {
     let root = Node::parse_document(source)?;
-    let on_file = read::settings(&Fields::of_file(&root, Path::new(""))?, &mut HashMap::new())?;
+    let (on_file, liquids) = read::settings(&Fields::of_file(&root, Path::new(""))?, &mut HashMap::new())?;
     let mut document: DocumentMut = source.text.parse().doing("edit the scene file")?;
-    for param in on_file.differences(settings) {
-        let section = entry(document.as_table_mut(), param.section).or_insert(Item::Table(Table::new()));
-        if let Some(section) = section.as_table_like_mut() {
-            replace(entry(section, param.name).or_insert(Item::None), &settings.get(param).to_string())?;
+    for param in
+        on_file.differences(settings).filter(|param| param.liquid.is_none_or(|number| number < liquids.len()))
+    {
+        let mut path = [param.section].into_iter().chain(param.liquid.map(|number| liquids[number].as_str()));
+        let table = path.try_fold(document.as_table_mut() as &mut dyn TableLike, |table, name| {
+            entry(table, name).or_insert(Item::Table(Table::new())).as_table_like_mut()
+        });
+        if let Some(table) = table {
+            replace(entry(table, param.name).or_insert(Item::None), &settings.get(param).to_string())?;
         }
     }
     Ok(to_text(&document, &source.text))

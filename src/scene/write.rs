@@ -46,7 +46,7 @@ impl Scene {
                 toml += &lines(&self.motion_properties);
             }
         }
-        toml.extend(self.liquids.iter().map(|liquid| liquid.to_toml()));
+        toml.extend(self.liquids_to_toml());
         for list in List::ALL {
             let mut objects = self.objects.iter().filter(|object| object.id.list == list).peekable();
             let (about, example) = EXAMPLES[list as usize];
@@ -62,8 +62,11 @@ impl Scene {
             toml += "\n# [[event]]\n# at = 1.5\n# set = { fluid.ro0 = 700 }\n";
         }
         for event in &self.events {
-            let changes: Vec<_> =
-                event.changes.iter().map(|(param, value)| format!("{} = {value}", param.key)).collect();
+            let changes: Vec<_> = event
+                .changes
+                .iter()
+                .map(|(param, value)| format!("{} = {value}", self.key_of(param)))
+                .collect();
             toml += &format!(
                 "\n[[event]]\nat = {}\nset = {{ {} }}\n",
                 Value::Number(event.at),

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::Session;
 use crate::error::Result;
 use crate::param::{Effect, Settings};
-use crate::scene::parse_setting;
 use crate::sim::{Array, Record};
 
 /// Checkpoints hold it field by field, as they do its [`Record`].
@@ -25,7 +24,7 @@ impl Session {
             let changed = settings
                 .differences(&self.simulation.model.scene.settings)
                 .filter(|param| param.effect != Effect::Restart);
-            changed.map(|param| format!("{}={}", param.key, settings.get(param))).collect()
+            changed.map(|param| format!("{}={}", self.scene.key_of(param), settings.get(param))).collect()
         };
         Ok(Bookmark {
             state,
@@ -44,9 +43,7 @@ impl Session {
     ) -> Result<()> {
         let as_it_was = |now: &Settings, changes: &[String]| {
             let mut then = self.simulation.model.scene.settings.clone();
-            for change in changes {
-                parse_setting(change).map(|(param, value)| then.set(param, value))?;
-            }
+            self.scene.parse_changes(changes)?.into_iter().for_each(|(param, value)| then.set(param, value));
             let differing = then.differences(now).filter(|param| param.steers() || !keeps_view);
             Result::<Vec<_>>::Ok(differing.map(|param| (param, then.get(param))).collect())
         };

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::output::{Archive, ArchiveWriter};
 use crate::param::{Param, Value};
-use crate::scene::{Location, SceneSource, parse_setting};
+use crate::scene::{Location, SceneSource};
 use crate::sim::{Array, Clock, DEFAULT_PARTICLES, Model, Simulation};
 
 /// A checkpoint that has been read and found whole.
@@ -25,8 +25,8 @@ impl Checkpoint {
     /// `overrides` are the arguments of `--set`.
     pub fn open(path: &Path, overrides: &[String]) -> Result<Self> {
         let (archive, bookmark) = Archive::open(path)?;
-        let changes = overrides.iter().map(|text| parse_setting(text)).collect::<Result<_>>()?;
         let scene = SceneSource::new(Location::Checkpoint(path.into()), &[])?.load()?;
+        let changes = scene.parse_changes(overrides)?;
         Ok(Self { model: Model::new(&scene, DEFAULT_PARTICLES)?, changes, archive, bookmark })
     }
 

@@ -218,8 +218,9 @@ impl Session {
         let changed: Vec<_> = self.filed.differences(&after.settings).collect();
         // What the user has set on the panel stays, unless the edit is to the same key.
         let mut scene = after.clone();
-        for param in after.settings.differences(&self.scene.settings).filter(|param| !changed.contains(param))
-        {
+        let stays =
+            |param: &&Param| !changed.contains(param) && after.key_of(param) == self.scene.key_of(param);
+        for param in after.settings.differences(&self.scene.settings).filter(stays) {
             scene.set(param, self.scene.settings.get(param));
         }
         let overruled: Vec<_> =

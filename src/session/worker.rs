@@ -10,6 +10,7 @@ use super::reel::Reel;
 use super::{Applied, Chart, Command, Measures, Request, Session, Snapshot, Start, auto_count};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::param::Settings;
 use crate::render::{Stage, VertexWriter};
 use crate::sim::{Histogram, Model, step_limit};
 
@@ -250,7 +251,8 @@ impl Worker {
         let (time, Some(vertices)) = (self.shown(), &self.vertices) else { return Ok(()) };
         let frame = self.reel.as_ref().filter(|reel| reel.time == time).map(|reel| reel.number);
         let is_shown = self.stage.as_ref().is_some_and(|stage| {
-            (stage.time, stage.frame, &stage.view) == (time, frame, &self.session.settings.view)
+            let Settings { view, liquids, .. } = &self.session.settings;
+            (stage.time, stage.frame, &stage.view, &stage.liquids) == (time, frame, view, liquids)
         });
         if !is_shown && (self.reel.is_none() || frame.is_some() || self.paused) {
             self.stage = Some(self.session.show(time, frame, vertices)?);

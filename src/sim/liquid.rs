@@ -7,7 +7,8 @@ use super::liquids::tension;
 use super::model::Model;
 use super::resolution::widest_support;
 use super::smoothing::{DEFAULT_SUPPORT, LatticeSums, SUPPORT_LIMITS};
-use crate::param::{Param, Settings, Value, fluid};
+use crate::param::{MATERIAL_PARAMS, Method, Param, Settings, Value, fluid};
+use crate::scene::MOST_DENSITY_RATIO;
 use crate::text;
 
 /// Still water is squeezed by head / 2k on average. The rest of this is room for its sloshing.
@@ -30,9 +31,8 @@ pub struct Limit {
 }
 
 /// What the most demanding of a scene's liquids ask of the step.
-#[derive(Clone, Copy, Debug, serde::Deserialize, serde::Serialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Extremes {
-    pub are_several: bool,
     /// Masses of a particle, over that of the first liquid.
     pub lightest: f64,
     pub heaviest: f64,
@@ -42,10 +42,13 @@ pub struct Extremes {
     pub tension: f64,
 }
 
-impl Default for Extremes {
-    fn default() -> Self {
-        Self { are_several: false, lightest: 1.0, heaviest: 1.0, diffusivity: 0.0, tension: 0.0 }
-    }
+/// One of the further liquids.
+#[derive(Clone, Copy, Debug, serde::Deserialize, serde::Serialize)]
+pub struct Further {
+    /// The mass of a particle, over that of the first liquid.
+    pub inertia: f64,
+    pub viscosity: f64,
+    pub surface_tension: f64,
 }
 
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
@@ -57,14 +60,11 @@ pub struct Liquid {
     pub support: f64,
     pub k: f64,
     pub viscosity: f64,
-    #[serde(default)]
     pub surface_tension: f64,
-    #[serde(default)]
     pub wetting: f64,
-    #[serde(default)]
     pub dye_diffusion: f64,
-    #[serde(default)]
-    pub extremes: Extremes,
+    pub further: Vec<Further>,
+    pub is_incompressible: bool,
     pub gravity: DVec3,
     pub friction: f64,
     pub speed_loss: f64,
@@ -85,7 +85,8 @@ impl Liquid {
             surface_tension: 0.0,
             wetting: 0.0,
             dye_diffusion: 0.0,
-            extremes: Extremes::default(),
+            further: Vec::new(),
+            is_incompressible: settings.solver.method == Method::Dfsph,
             gravity: DVec3::ZERO,
             friction: 0.0,
             speed_loss: 0.0,
@@ -106,9 +107,31 @@ impl Liquid {
         LatticeSums::new(self.support)
     }
 
+    pub fn extremes(&self) -> Extremes {
+        let first =
+            Further { inertia: 1.0, viscosity: self.viscosity, surface_tension: self.surface_tension };
+        let most = |of: fn(&Further) -> f64| self.further.iter().map(of).fold(of(&first), f64::max);
+        Extremes {
+            lightest: -most(|liquid| -liquid.inertia),
+            heaviest: most(|liquid| liquid.inertia),
+            diffusivity: most(|liquid| liquid.viscosity / liquid.inertia) / self.ro0,
+            tension: most(|liquid| liquid.surface_tension / liquid.inertia) / self.ro0,
+        }
+    }
+
     /// The speed of a fall through the head, m/s.
     pub fn fall_speed(&self) -> f64 {
         (2.0 * self.head.get()).sqrt()
+    }
+
+    /// The mean that k allows.
+    pub fn compression(&self) -> f64 {
+        self.stiffness_for(self.k)
+    }
+
+    /// The k that keeps a mean `compression`.
+    pub fn stiffness_for(&self, compression: f64) -> f64 {
+        STIFFNESS_PER_HEAD * self.extremes().heaviest * self.head.get() / compression
     }
 
     /// The value in effect for a setting that may be `"auto"`.
@@ -166,6 +189,16 @@ impl Liquid {
             );
             limits.push(Limit { param: &fluid::k, message });
         }
+        for (number, (liquid, material)) in (1..).zip(self.further.iter().zip(settings.liquids.0)) {
+            let (param, ro0) = (MATERIAL_PARAMS[number][0], liquid.inertia * model.scene.settings.fluid.ro0);
+            if (ro0 / material.ro0 - 1.0).abs() > 0.01 {
+                let (key, ro0) = (model.scene.key_of(param), text::short(ro0));
+                let message = format!(
+                    "{key} stops at {ro0} kg/m³: liquids differ by a factor of {MOST_DENSITY_RATIO} at most"
+                );
+                limits.push(Limit { param, message });
+            }
+        }
         limits
     }
 
@@ -192,19 +225,14 @@ impl Liquid {
         self.surface_tension = settings.fluid.surface_tension;
         self.wetting = settings.fluid.wetting;
         self.dye_diffusion = settings.fluid.dye_diffusion;
-        let others = model
-            .further_liquids()
-            .map(|(inertia, liquid)| (inertia, liquid.viscosity, liquid.surface_tension));
-        self.extremes = others.chain([(1.0, self.viscosity, self.surface_tension)]).fold(
-            Extremes { are_several: !model.scene.liquids.is_empty(), ..Extremes::default() },
-            |most, (inertia, viscosity, tension)| Extremes {
-                lightest: most.lightest.min(inertia),
-                heaviest: most.heaviest.max(inertia),
-                diffusivity: most.diffusivity.max(viscosity / (inertia * self.ro0)),
-                tension: most.tension.max(tension / (inertia * self.ro0)),
-                ..most
-            },
-        );
+        let (mut lightest, mut heaviest) = (1.0f64, 1.0f64);
+        let materials = settings.liquids.0.iter().take(model.scene.liquids.len());
+        self.further = Vec::from_iter(materials.map(|material| {
+            let inertia = material.ro0 / model.scene.settings.fluid.ro0;
+            let inertia = inertia.max(heaviest / MOST_DENSITY_RATIO).min(lightest * MOST_DENSITY_RATIO);
+            (lightest, heaviest) = (lightest.min(inertia), heaviest.max(inertia));
+            Further { inertia, viscosity: material.viscosity, surface_tension: material.surface_tension }
+        }));
         self.gravity = settings.domain.gravity;
         self.friction = settings.domain.friction;
         self.speed_loss = settings.domain.speed_loss;
@@ -212,7 +240,7 @@ impl Liquid {
             model,
             self.gravity,
             model.scene.settings.fluid.ro0 / self.ro0,
-            tension::HEAD * self.extremes.tension / self.spacing,
+            tension::HEAD * self.extremes().tension / self.spacing,
         );
     }
 
@@ -233,9 +261,7 @@ impl Liquid {
     }
 
     fn allowed_k(&self, settings: &Settings) -> f64 {
-        let wanted = settings.fluid.k.unwrap_or(
-            STIFFNESS_PER_HEAD * self.extremes.heaviest * self.head.get() / settings.solver.compression,
-        );
+        let wanted = settings.fluid.k.unwrap_or(self.stiffness_for(settings.solver.compression));
         wanted.max(LEAST_STIFFNESS_PER_HEAD * self.head.get())
     }
 }

@@ -1,10 +1,12 @@
 //! How much device memory a model takes, and whether a device has it.
 
+use super::incompressible::Incompressible;
 use super::model::Model;
 use super::particles::Particles;
-use super::resolution;
+use super::{liquids, resolution};
 use crate::error::{Error, Result};
 use crate::gpu::{Device, Scan};
+use crate::param::Method;
 use crate::text;
 
 /// The map is laid out in tiles of this many particles, and loads may run this far past the last.
@@ -32,6 +34,9 @@ pub struct Footprint {
     pub map_words: usize,
     /// The length of the buffers that say where a particle's nearest solid is.
     pub beside_solids: usize,
+    /// Bytes a particle for the models of `liquids`, and for the pressure solves.
+    pub for_liquids: usize,
+    pub for_solves: usize,
 }
 
 impl Footprint {
@@ -43,6 +48,12 @@ impl Footprint {
             beside_solids: if model.has_objects() { slots } else { 0 },
             cells: (particles as usize * CELLS_PER_PARTICLE).max(LEAST_CELLS).next_multiple_of(Scan::GRAIN),
             map_words: MAP_WORDS,
+            for_liquids: liquids::bytes_each_at_start(model),
+            for_solves: if model.scene.settings.solver.method == Method::Dfsph {
+                Incompressible::BYTES_EACH
+            } else {
+                0
+            },
         }
     }
 
@@ -79,7 +90,7 @@ impl Footprint {
     /// Without the solids' own.
     pub fn bytes(&self) -> u64 {
         let map = self.map_words * size_of::<u64>() + size_of::<u8>();
-        (self.slots * (Particles::BYTES_EACH + map)
+        (self.slots * (Particles::BYTES_EACH + map + self.for_liquids + self.for_solves)
             + self.cells * size_of::<u32>()
             + self.beside_solids * Particles::BYTES_BESIDE_SOLIDS) as u64
     }

@@ -7,7 +7,7 @@ use super::supply::Supply;
 use super::{notes, resolution};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Shape};
-use crate::param::{Material, Value, fluid};
+use crate::param::{Value, fluid};
 use crate::scene::{Emitter, Scene, meshes};
 use crate::text;
 
@@ -103,17 +103,13 @@ impl Model {
         self.scene.settings.domain.periodic
     }
 
-    /// Each of the further liquids, with the mass of its particles over that of the first's.
-    pub fn further_liquids(&self) -> impl Iterator<Item = (f64, Material)> {
-        self.scene
-            .liquids
-            .iter()
-            .map(|liquid| (liquid.material.ro0 / self.scene.settings.fluid.ro0, liquid.material))
-    }
-
     /// Whether the kernels must know of solids and drains.
     pub fn has_objects(&self) -> bool {
         !(self.scene.solids.is_empty() && self.scene.drains.is_empty())
+    }
+
+    pub fn has_bodies(&self) -> bool {
+        self.scene.solids.iter().any(|solid| solid.body.is_some())
     }
 
     /// The distance between particles at rest at this rest density.

@@ -44,10 +44,9 @@ pub fn of(scene: &Scene, spacing: f64, used: &[bool]) -> Vec<String> {
 
 fn unused_liquids(scene: &Scene) -> impl Iterator<Item = String> {
     (1..).zip(&scene.liquids).filter(|(number, _)| scene.tints().all(|tint| tint.liquid != *number)).map(
-        |(_, liquid)| {
+        |(_, name)| {
             format!(
-                "no fill or emitter has liquid.{}, which still slows the run: mend its name, or delete it",
-                liquid.name
+                "no fill or emitter has liquid.{name}, which still slows the run: mend its name, or delete it"
             )
         },
     )

@@ -96,7 +96,10 @@ impl Probes {
         }
         for (number, probe) in (0u32..).zip(probes) {
             if !matches!(probe.measure, Measure::Pressure(_) | Measure::Velocity(_) | Measure::Position) {
-                self.sum.launch_teams(self.teams, &[&all, &number])?;
+                self.sum.launch_teams(
+                    self.teams,
+                    &[&all, &number, &u32::from(state.liquids.mixture.is_some()), state.liquids.traits()],
+                )?;
             }
         }
         self.read.launch_teams(

@@ -21,7 +21,6 @@ pub struct Record {
     /// The probes' rows that fall within the last step.
     rows: Vec<Row>,
     foam_ticks: Option<Vec<u64>>,
-    #[serde(default)]
     has_traits: bool,
 }
 
@@ -77,6 +76,12 @@ impl Simulation {
         ];
         arrays.extend(self.probes.iter().map(|probes| ("gauges", probes.gauges.head(usize::MAX))));
         arrays.extend(self.traits().map(|traits| ("traits", traits.head(count))));
+        arrays.extend(
+            self.state
+                .incompressible
+                .iter()
+                .map(|solver| ("divergence_share", solver.divergence_share.head(count))),
+        );
         if let Some(foam) = &self.foam {
             arrays.extend([
                 ("foam_place", foam.place.head(usize::MAX)),

@@ -2,13 +2,14 @@
 
 use glam::DVec3;
 
+use super::incompressible;
 use super::liquid::Liquid;
-use super::liquids::{tension, thick};
+use super::liquids::thick;
 use super::model::Model;
 use super::solids::{field_scale, impulse_buckets};
 use super::structs::Params;
 use crate::error::{Error, Result};
-use crate::param::fluid;
+use crate::param::{Solver, fluid};
 use crate::text;
 
 /// The step is at most this many times h / 2c.
@@ -26,7 +27,7 @@ const ALPHA: f64 = 0.005;
 const BETA: f64 = 1.0;
 
 /// The step is at most this many times √(ρΔ³/σ).
-const CAPILLARY: f64 = 0.12;
+const CAPILLARY: f64 = 0.25;
 
 const SHORTEST_STEP: f64 = 1e-9;
 
@@ -44,13 +45,19 @@ pub fn viscous_rate(liquid: &Liquid) -> f64 {
     explicit_rate(liquid) * liquid.viscosity / liquid.ro0
 }
 
-/// The longest steps that sound, viscosity, gravity and surface tension would each allow alone, s.
+/// The longest explicit step that sound allows, s.
+pub fn sound_step(liquid: &Liquid) -> f64 {
+    COURANT * liquid.h() / (2.0 * (liquid.k / liquid.extremes().lightest).sqrt())
+}
+
+/// The longest steps that pressure, viscosity, gravity and surface tension would each allow alone, s.
 fn stable_steps(liquid: &Liquid) -> [f64; 4] {
+    let sound = sound_step(liquid);
     [
-        COURANT * liquid.h() / (2.0 * (liquid.k / liquid.extremes.lightest).sqrt()),
+        if liquid.is_incompressible { incompressible::longest_step(liquid, sound) } else { sound },
         thick::longest_step(liquid),
         (MAX_MOVE * liquid.spacing / liquid.gravity.length()).sqrt() / 2.0,
-        CAPILLARY * (liquid.spacing.powi(3) / liquid.extremes.tension).sqrt(),
+        CAPILLARY * (liquid.spacing.powi(3) / liquid.extremes().tension).sqrt(),
     ]
 }
 
@@ -85,7 +92,7 @@ pub fn step_limit(liquid: &Liquid, step: f64) -> &'static str {
 /// The step at the start, which has had no step before it to find the fastest particle.
 pub fn first_step(model: &Model, liquid: &Liquid) -> f64 {
     let fastest = model.scene.fills.iter().map(|fill| fill.velocity.length()).fold(model.top_speed, f64::max);
-    max_step(liquid).min(MAX_MOVE * liquid.spacing / fastest)
+    max_step(liquid).min(sound_step(liquid)).min(MAX_MOVE * liquid.spacing / fastest)
 }
 
 /// The clock could not count such steps, and no run would end.
@@ -108,7 +115,7 @@ pub fn check_step(model: &Model, liquid: &Liquid) -> Result<()> {
 /// [`Params`] for the steps in which liquid that solids have cut settles before the run.
 pub fn settling(params: Params, liquid: &Liquid) -> Params {
     Params {
-        settling: (0.7 * stable_steps(liquid)[0].powi(2)) as f32,
+        settling: (0.7 * sound_step(liquid).powi(2)) as f32,
         viscosity: 0.0,
         artificial_viscosity: 0.0,
         impact_viscosity: 0.0,
@@ -118,6 +125,12 @@ pub fn settling(params: Params, liquid: &Liquid) -> Params {
 
 pub fn params(model: &Model, liquid: &Liquid) -> Params {
     let (sums, h, sound_speed) = (liquid.sums(), liquid.h(), liquid.k.sqrt());
+    // The solves damp sound themselves, so a stiffer liquid need be no more viscous than the default.
+    let signal_speed = if liquid.is_incompressible {
+        sound_speed.min(liquid.stiffness_for(Solver::default().compression).sqrt())
+    } else {
+        sound_speed
+    };
     // Along a periodic axis nothing stops a fall.
     let falls_for_ever = (0..3).any(|axis| model.periodic()[axis] && liquid.gravity[axis] != 0.0);
     let runaway = if falls_for_ever { 1e6 } else { RUNAWAY };
@@ -129,7 +142,8 @@ pub fn params(model: &Model, liquid: &Liquid) -> Params {
             * 1e3
             * tank.size().max_element()
     };
-    let params = Params {
+    Params {
+        surface_tension: liquid.surface_tension as f32,
         thick_scale: thick::scale(liquid) as f32,
         dye_diffusion: liquid.dye_diffusion.min(0.5 / (explicit_rate(liquid) * max_step(liquid))) as f32,
         wall_min: (tank.min - beyond(0)).as_vec3(),
@@ -149,13 +163,14 @@ pub fn params(model: &Model, liquid: &Liquid) -> Params {
         density_scale: (liquid.ro0 / sums.weight) as f32,
         slope_scale: (liquid.ro0 / (sums.moment * h * h)) as f32,
         sound_damping: SOUND_DAMPING as f32,
-        artificial_viscosity: (ALPHA * sound_speed * liquid.ro0) as f32,
+        artificial_viscosity: (ALPHA * signal_speed * liquid.ro0) as f32,
         impact_viscosity: (BETA * liquid.ro0) as f32,
+        sound_step: sound_step(liquid) as f32,
         max_step: max_step(liquid).min(MAX_MOVE * liquid.spacing / model.top_speed) as f32,
         max_move: (MAX_MOVE * liquid.spacing) as f32,
         runaway_speed: (runaway * (sound_speed + liquid.fall_speed())) as f32,
         mass: model.mass as f32,
-        head: (liquid.head.get() * liquid.extremes.heaviest) as f32,
+        head: (liquid.head.get() * liquid.extremes().heaviest) as f32,
         per_crossing: model.particles_across().max(10.0).recip() as f32,
         settling: 0.0,
         room: model.supply.room(liquid.spacing) as u32,
@@ -166,7 +181,5 @@ pub fn params(model: &Model, liquid: &Liquid) -> Params {
         parting_speed: (0.1 * liquid.fall_speed()) as f32,
         inverse_field_cell: field.cell.recip() as f32,
         field_reach: field.reach as f32,
-        ..Params::default()
-    };
-    tension::with_params(params, model, liquid)
+    }
 }

@@ -43,6 +43,21 @@ pub fn for_each_particle<'a>(
                 )
             })
             .collect();
+        let layers = |weight: &dyn Fn(usize) -> f64| -> f64 {
+            let weighted = column
+                .filled
+                .iter()
+                .map(|stretch| stretch.layers.clone().count() as f64 * weight(stretch.fill));
+            weighted.sum()
+        };
+        let inertia = |fill: usize| {
+            model.scene.fills[fill]
+                .tint
+                .liquid
+                .checked_sub(1)
+                .map_or(1.0, |number| liquid.further[number].inertia)
+        };
+        let softness = softness * (layers(&inertia) / layers(&|_| 1.0));
         for stretch in column.liquid {
             for mut point in stretch.layers.clone().map(point) {
                 let height = up * point[axis];

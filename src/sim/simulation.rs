@@ -13,7 +13,7 @@ use super::probes::Probes;
 use super::state::State;
 use super::step::{self, Step};
 use super::structs::Status;
-use super::{Gesture, scheme, seed, solids, table};
+use super::{Gesture, incompressible, scheme, seed, solids, table};
 use crate::error::{Error, Result};
 use crate::gpu::{Gpu, Program, StageTimes};
 use crate::param::{Settings, fluid};
@@ -89,7 +89,8 @@ impl Simulation {
     }
 
     pub fn device_bytes(&self) -> u64 {
-        self.footprint.bytes() + self.state.world.bytes() + self.state.liquids.bytes()
+        Footprint { for_liquids: self.state.liquids.bytes_each(), ..self.footprint }.bytes()
+            + self.state.world.bytes()
     }
 
     /// Takes the live values of `settings` from the next step on.
@@ -168,7 +169,8 @@ impl Simulation {
     /// Settles the liquid around the solids, finds the density, then gives leapfrog its half kick.
     pub(super) fn start(&mut self, count: usize) -> Result<()> {
         let (step, params) = (scheme::first_step(&self.model, &self.liquid) as f32, self.state.params);
-        self.clock.status = Status { count: count as u32, next_id: count as u32, ..Status::default() };
+        self.clock.status =
+            Status { count: count as u32, next_id: count as u32, firmness: 1.0, ..Status::default() };
         self.state.in_use = count;
         if !self.model.scene.solids.is_empty() {
             self.state.params = scheme::settling(params, &self.liquid);
@@ -225,6 +227,10 @@ impl Simulation {
         self.state.params = scheme::params(&self.model, &self.liquid);
         self.state.hand = self.gesture.on_device(&self.model, &self.liquid, &self.clock);
         self.state.grid = table::layout(&self.model, &self.footprint, self.liquid.h());
+        self.state
+            .incompressible
+            .iter_mut()
+            .for_each(|solver| solver.constants = incompressible::constants(&self.liquid));
         self.state.liquids.follow(
             &self.gpu,
             &self.model,

@@ -1,6 +1,7 @@
 //! All that a step reads and writes on the device.
 
 use super::emitters::Emitters;
+use super::incompressible::Incompressible;
 use super::liquids::Liquids;
 use super::memory::Footprint;
 use super::model::Model;
@@ -9,6 +10,7 @@ use super::solids::World;
 use super::structs::{Grid, Hand, Params, Status};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Group};
+use crate::param::Method;
 
 pub struct State {
     pub params: Params,
@@ -26,6 +28,7 @@ pub struct State {
     pub world: World,
     pub emitters: Emitters,
     pub liquids: Liquids,
+    pub incompressible: Option<Incompressible>,
 }
 
 impl State {
@@ -34,6 +37,9 @@ impl State {
             world: World::new(gpu, model)?,
             emitters: Emitters::new(gpu, model)?,
             liquids: Liquids::new(gpu, model, footprint.slots)?,
+            incompressible: (model.scene.settings.solver.method == Method::Dfsph)
+                .then(|| Incompressible::new(gpu, model, footprint.slots))
+                .transpose()?,
             params: Params::default(),
             grid: Grid::default(),
             hand: Hand::default(),
@@ -49,6 +55,14 @@ impl State {
     /// What a kernel that loops over neighbours starts with: `Params`, `NEIGHBOUR_ARGUMENTS` and the status.
     pub fn neighbours(&self) -> Group<'_, 6> {
         self.neighbours_with(&self.params)
+    }
+
+    /// Only the stage that has the step's whole pressure may act for the nozzles.
+    pub fn params_before_solve(&self) -> Params {
+        Params {
+            emitter_count: if self.incompressible.is_some() { 0 } else { self.params.emitter_count },
+            ..self.params
+        }
     }
 
     pub fn neighbours_with<'a>(&'a self, params: &'a Params) -> Group<'a, 6> {

@@ -74,7 +74,7 @@ pub struct Step {
 impl Step {
     pub fn new(gpu: &Gpu, program: &Program, model: &Model, footprint: &Footprint) -> Result<Self> {
         let kernel = |name, stage| Kernel::new(program, name, stage);
-        let has_bodies = model.scene.solids.iter().any(|solid| solid.body.is_some());
+        let has_bodies = model.has_bodies();
         Ok(Self {
             begin: kernel("begin_step", "drift, hash")?,
             drift_and_hash: kernel("drift_and_hash", "drift, hash")?,
@@ -118,16 +118,23 @@ impl Step {
         self.move_solids(state)?;
         self.drift_and_hash(state)?;
         let Liquids { mixture, tension, thick, .. } = &state.liquids;
+        let solver = state.incompressible.as_ref().filter(|_| advance_clock);
         self.sort(state)?;
+        solver.iter().try_for_each(|solver| solver.sort(state))?;
         mixture.iter().try_for_each(|mixture| mixture.sort(state))?;
         self.map_and_density(state)?;
         mixture.iter().try_for_each(|mixture| mixture.spread(state))?;
+        solver.iter().try_for_each(|solver| solver.solve_divergence(state))?;
         self.accelerate_and_kick(state)?;
         if state.params.settling == 0.0 {
             tension.iter().try_for_each(|tension| tension.run(state))?;
             thick.iter().try_for_each(|thick| thick.run(state))?;
         }
-        self.kick_bodies(state)?;
+        self.kick_bodies(state, false)?;
+        if let Some(solver) = solver {
+            solver.solve_density(state)?;
+            self.kick_bodies(state, true)?;
+        }
         self.emit(state)?;
         mixture.iter().try_for_each(|mixture| mixture.emit(state))
     }
@@ -222,21 +229,37 @@ impl Step {
             state.liquids.traits(),
         ]);
         let viscosity = if state.liquids.thick.is_some() { 0.0 } else { state.params.viscosity };
-        let params = structs::Params { viscosity, ..state.params };
+        let params = structs::Params { viscosity, ..state.params_before_solve() };
         self.accelerate_and_kick.launch(
             state.in_use,
             &[&state.neighbours_with(&params), hand, &world.arguments(), &e.emitters, &e.nozzles, &fields],
         )
     }
 
-    fn kick_bodies(&self, State { params, hand, status, world, .. }: &State) -> Result<()> {
+    fn kick_bodies(
+        &self,
+        State { params, hand, status, world, .. }: &State,
+        contacts_only: bool,
+    ) -> Result<()> {
         let Some([find_contacts, kick]) = &self.contacts_and_kick else { return Ok(()) };
         let (points, keys) = (&world.points, &world.contact_keys);
         find_contacts.launch(
             world.point_count,
             &[params, &world.arguments(), points, &(world.point_count as u32), keys],
         )?;
-        kick.launch_teams(1, &[params, hand, status, &world.arguments(), points, keys, &world.contacts])
+        kick.launch_teams(
+            1,
+            &[
+                params,
+                hand,
+                status,
+                &world.arguments(),
+                points,
+                keys,
+                &world.contacts,
+                &u32::from(contacts_only),
+            ],
+        )
     }
 
     fn emit(&self, state: &State) -> Result<()> {

@@ -23,10 +23,6 @@ crate::gpu::device_structs! {
         thick_scale: f32,
         dye_diffusion: f32,
         surface_tension: f32,
-        tension_weight: f32,
-        /// A particle's energy per kg and per N/m: at full exposure, and gained behind a wall.
-        cohesion: f32,
-        adhesion: f32,
         friction: f32,
         speed_loss: f32,
         /// Turns a sum of `smoothing` into a density.
@@ -36,6 +32,8 @@ crate::gpu::device_structs! {
         sound_damping: f32,
         artificial_viscosity: f32,
         impact_viscosity: f32,
+        /// The longest that sound allows an explicit step.
+        sound_step: f32,
         max_step: f32,
         /// The farthest that a particle may move in a step.
         max_move: f32,
@@ -58,6 +56,26 @@ crate::gpu::device_structs! {
         parting_speed: f32,
         inverse_field_cell: f32,
         field_reach: f32,
+    }
+
+    /// See `kernels/liquids/tension.cl`.
+    Tension {
+        inverse_reach: f32,
+        /// Turns the kernel's sum into a share of the surroundings.
+        weight: f32,
+        /// The share from which a particle is not exposed.
+        full: f32,
+        /// A particle's energy per kg and per N/m: at full exposure, and gained behind a wall.
+        cohesion: f32,
+        adhesion: f32,
+    }
+
+    /// See `kernels/incompressible.cl`.
+    Solver {
+        /// The mean that is allowed.
+        compression: f32,
+        most_firmness: f32,
+        most_iterations: u32,
     }
 
     /// A unit quaternion.
@@ -279,6 +297,9 @@ crate::gpu::device_structs! {
         fastest: u32,
         diverged: u32,
         diverged_at: Vec3,
+        /// Of the density solve: the stiffness that it plans for, over k, and its last count.
+        firmness: f32,
+        iterations: u32,
     }
 
     /// The sort's notes on a particle, and on the slot with the same index.

@@ -10,7 +10,7 @@ use crate::geometry::R2;
 /// Cells along x in one h. Finer cells trim each run closer to the sphere of neighbours.
 pub const CELLS_PER_H: u32 = 4;
 
-/// A scattered row takes at most this share of the table, so that nine can easily stay apart.
+/// A scattered row takes at most this share of the table, so that those around a point can stay apart.
 const SCATTERED_ROWS: u32 = 64;
 
 pub fn layout(model: &Model, footprint: &Footprint, h: f64) -> Grid {
@@ -47,7 +47,7 @@ pub fn layout(model: &Model, footprint: &Footprint, h: f64) -> Grid {
 
     // In order, rows that are near in space are near in memory. That needs room for the liquid's depth.
     let row = (cells.x + 2.0) / (f64::from(table) - cells.x);
-    let depth = (model.liquid.size().y / h).ceil().max(3.0);
+    let depth = (model.liquid.size().y / h).ceil().max(5.0);
     let in_order = (row > 0.0 && row * cells.z * depth <= 1.0)
         .then(|| with_rows(cells.x as u32, cells.x, (row * cells.z, row)));
 
@@ -60,10 +60,11 @@ pub fn layout(model: &Model, footprint: &Footprint, h: f64) -> Grid {
     in_order.into_iter().chain(scattered).find(|grid| keeps_rows_apart(grid, periodic)).unwrap_or_default()
 }
 
-/// Whether the nine rows around any point lie apart in the table; if not, a neighbour could count twice.
+/// Whether the 25 rows around any point lie apart in the table; if not, a neighbour could count twice.
 fn keeps_rows_apart(grid: &Grid, periodic: BVec3) -> bool {
     let steps = |rows: i32, wraps: bool| {
-        [0, 1, -1, 2, -2, rows - 1, 1 - rows, rows - 2, 2 - rows].into_iter().take(if wraps { 9 } else { 5 })
+        let laps = move |step| [step, step - rows, step + rows].into_iter().take(if wraps { 3 } else { 1 });
+        (-4..=4).flat_map(laps).filter(move |step: &i32| !wraps || step.abs() < rows)
     };
     steps(grid.rows_y, periodic.y).all(|dy| {
         steps(grid.rows_z, periodic.z).filter(|&dz| (dy, dz) != (0, 0)).all(|dz| {

@@ -133,7 +133,7 @@ fn edit(ui: &mut Ui, param: &Param, value: Value, snapshot: &Snapshot) -> Option
             number(ui, edited, range, slider(param, snapshot), value == Value::Auto);
             *edited = edited.round();
         }
-        (_, Value::Vector(edited)) if [&view::color, &view::dye_color].contains(&param) => color(ui, edited),
+        (_, Value::Vector(edited)) if param.name.ends_with("color") => color(ui, edited),
         (Kind::Vector(range), Value::Vector(edited)) => vector(ui, edited, range, snapshot.spacing / 2.0),
         (Kind::Word(words), Value::Word(chosen)) => {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) =

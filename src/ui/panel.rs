@@ -3,7 +3,7 @@
 use egui::{Button, CollapsingHeader, Context, Frame, Margin, RichText, ScrollArea, SidePanel, Ui};
 
 use super::{Action, Page, State, View, controls, look, objects, scenes, status, theme};
-use crate::param::{Material, PRESETS, Param, domain, fluid, solver, view};
+use crate::param::{MATERIAL_PARAMS, Material, PRESETS, Param, domain, fluid, solver, view};
 use crate::scene::Location;
 use crate::session::{Request, Snapshot};
 
@@ -15,8 +15,15 @@ const LIVE: [(&str, &[&Param]); 3] = [
     ("Time", &[&view::time_scale, &view::rewind_memory]),
 ];
 
-const ON_RESTART: [&Param; 6] =
-    [&fluid::particles, &fluid::spacing, &domain::min, &domain::max, &domain::periodic, &domain::open];
+const ON_RESTART: [&Param; 7] = [
+    &solver::method,
+    &fluid::particles,
+    &fluid::spacing,
+    &domain::min,
+    &domain::max,
+    &domain::periodic,
+    &domain::open,
+];
 
 pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec<Action>) {
     let frame =
@@ -62,12 +69,20 @@ pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec
                 });
             }
             section(ui, "Materials, tension and dye", false, |ui| {
-                ui.horizontal(|ui| presets(ui, actions));
+                ui.horizontal(|ui| presets(ui, 0, actions));
                 [&fluid::surface_tension, &fluid::wetting, &fluid::dye_diffusion]
                     .into_iter()
                     .for_each(|param| controls::row(ui, param, snapshot, actions));
             });
-            section(ui, "Size (needs a restart)", false, |ui| on_restart(ui, snapshot, actions));
+            for (number, name) in (1..).zip(&view.scene.liquids) {
+                section(ui, &format!("Liquid: {name}"), false, |ui| {
+                    ui.horizontal(|ui| presets(ui, number, actions));
+                    MATERIAL_PARAMS[number]
+                        .iter()
+                        .for_each(|param| controls::row(ui, param, snapshot, actions));
+                });
+            }
+            section(ui, "Method and size (needs a restart)", false, |ui| on_restart(ui, snapshot, actions));
             section(ui, "Performance", true, |ui| status::performance(ui, view, snapshot));
         });
     });
@@ -109,11 +124,12 @@ fn buttons(ui: &mut Ui, view: &View, snapshot: &Snapshot, actions: &mut Vec<Acti
     }
 }
 
-fn presets(ui: &mut Ui, actions: &mut Vec<Action>) {
+/// For liquid `number`: 0 is the first.
+fn presets(ui: &mut Ui, number: usize, actions: &mut Vec<Action>) {
     for (name, material) in PRESETS.iter().filter_map(|name| Some((name, Material::named(name)?))) {
         if ui.button(*name).on_hover_text("Sets the density, viscosity, surface tension and colour").clicked()
         {
-            actions.extend(material.settings().map(|(param, value)| Action::set(param, value)));
+            actions.extend(material.settings(number).map(|(param, value)| Action::set(param, value)));
         }
     }
 }

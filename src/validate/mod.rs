@@ -34,8 +34,9 @@ pub const CASES: &[Case] = &[
     Case { name: "spheric-10", seconds: 6.3, judge: experiments::spheric_10 },
     Case { name: "kramer", seconds: 1.8, judge: experiments::kramer },
     Case { name: "thick-channel", seconds: 0.02, judge: theory::poiseuille },
-    Case { name: "rayleigh", seconds: 0.17, judge: theory::rayleigh },
+    Case { name: "rayleigh", seconds: 0.2, judge: theory::rayleigh },
     Case { name: "layers", seconds: 3.0, judge: theory::layers },
+    Case { name: "dye", seconds: 2.0, judge: theory::dye },
 ];
 
 /// What a case's scene gave.

@@ -161,7 +161,9 @@ pub fn rayleigh(run: &Run) -> Result<Verdict> {
 pub fn layers(run: &Run) -> Result<Verdict> {
     let (mut verdict, scene) = (Verdict::default(), run.scene);
     let density = |liquid: usize| {
-        liquid.checked_sub(1).map_or(scene.settings.fluid.ro0, |further| scene.liquids[further].material.ro0)
+        liquid
+            .checked_sub(1)
+            .map_or(scene.settings.fluid.ro0, |further| scene.settings.liquids.0[further].ro0)
     };
     for (Probe { name, .. }, height) in points(scene) {
         let above = scene.fills.iter().map(|fill| {
@@ -172,5 +174,16 @@ pub fn layers(run: &Run) -> Result<Verdict> {
         verdict.check_share(format!("pressure: {name}"), curve.mean(SETTLED..end(run)) / exact - 1.0, 5.0);
         verdict.plot(format!("{name}, Pa"), curve, curve.map("theory", |_, _| exact));
     }
+    Ok(verdict)
+}
+
+/// Across a step in concentration, an area A lets A √(D t / π) through (Crank 1975).
+pub fn dye(run: &Run) -> Result<Verdict> {
+    let (mut verdict, all, crossed) = (Verdict::default(), run.curve("all")?, run.curve("crossed")?);
+    let (tank, diffusion) = (run.scene.tank().size(), run.scene.settings.fluid.dye_diffusion);
+    let exact = crossed.map("theory", |time, _| tank.y * tank.z * (diffusion * time / PI).sqrt());
+    verdict.check_share("amount", all.at(end(run)) / all.at(0.0) - 1.0, 0.1);
+    verdict.check_share("amount that has crossed", crossed.at(end(run)) / exact.at(end(run)) - 1.0, 3.0);
+    verdict.plot("dye that has crossed, m³", crossed, exact);
     Ok(verdict)
 }

@@ -154,7 +154,7 @@ fn a_write_that_fails_leaves_the_last_checkpoint() {
 
 const FIXTURE: &str = "tests/checkpoints/format-1.undine";
 
-/// It was written on an H100, from `SCENE` at 0.15 s. It must open in every later version.
+/// It was written from `SCENE` at 0.15 s. It must open in every later version.
 #[test]
 fn a_checkpoint_of_format_1_goes_on_as_its_scene_does() {
     let folder = tempdir().unwrap();

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use glam::DVec3;
-use undine::param::{Value, domain, fluid};
+use undine::param::{MATERIAL_PARAMS, Value, domain, fluid, solver};
+use undine::scene::{Location, SceneSource};
 use undine::session::{Checkpoint, Command, Session};
 use undine::sim::{Frame, Sample};
 
@@ -15,9 +16,11 @@ fn frame_at(session: &mut Session, time: f64) -> Frame {
 }
 
 #[test]
-fn resting_layers_pass_their_accuracy_case() {
-    let report = json(undine(Path::new("."), "validate layers --set fluid.spacing=0.0125"));
-    assert!(report[0]["checks"][0]["error"].is_number());
+fn layers_a_swinging_drop_and_dye_pass_their_accuracy_cases() {
+    for cases in ["layers --set fluid.spacing=0.0125", "rayleigh dye"] {
+        let report = json(undine(Path::new("."), &format!("validate {cases}")));
+        assert!(report[0]["checks"][0]["error"].is_number());
+    }
 }
 
 #[test]
@@ -52,9 +55,9 @@ fn a_weightless_cube_becomes_a_sphere_where_it_is() {
     let particles = particles_at(&mut session, 0.3);
     let (middle, radius) = (centre(&particles), 0.006 * (0.75 / std::f64::consts::PI).cbrt());
     assert_within("its drift, in radii", middle.distance(DVec3::splat(0.01)) / radius, 0.001);
-    // A cube's corners are at 1.4.
+    // A cube's corners are at 1.4, and a sphere's outermost particles half a spacing, or 0.07, inside it.
     let farthest = particles.iter().map(|p| p.position.as_dvec3().distance(middle)).fold(0.0, f64::max);
-    assert_within("its farthest particle, in radii", farthest / radius - 1.0, 0.1);
+    assert_within("its farthest particle, in radii", farthest / radius - 1.0, 0.12);
 }
 
 #[test]
@@ -99,39 +102,28 @@ fn oil_ends_on_top_and_dye_is_conserved() {
     assert!(mean(oil.map(|(particle, _)| f64::from(particle.position.y > 0.33))) > 0.95);
 }
 
-/// A step in concentration spreads as an error function, whose first moment has moved by D t.
-#[test]
-fn dye_diffuses_at_its_rate() {
-    let mut session = session(
-        "domain = { max = [0.4, 0.1, 0.1], gravity = [0, 0, 0], periodic = ['y', 'z'] }\nfluid = { spacing = 0.01, dye_diffusion = 0.001 }
-         fill = [{}, { max = [0.2, 0.1, 0.1], dye = 1 }]",
-        &[],
-    );
-    let mut moment = |time| {
-        let frame = frame_at(&mut session, time);
-        0.4 * mean(
-            frame.particles.iter().zip(&frame.tints).map(|(p, (_, dye))| f64::from(p.position.x * dye)),
-        )
-    };
-    let before = moment(0.0);
-    assert_within("dye, its spread", (moment(1.0) - before) / 0.001 - 1.0, 0.02);
-}
-
 #[test]
 fn any_mix_of_their_sliders_is_stable_and_resumes_to_the_bit() {
+    ["solver.method=wcsph", "solver.method=dfsph"].into_iter().for_each(walk_the_sliders);
+}
+
+fn walk_the_sliders(method: &str) {
     let text = "domain.max = [0.3, 0.3, 0.2]\nfluid.spacing = 0.02\nliquid = { oil.preset = 'olive-oil', syrup.preset = 'honey' }
                 fill = [{ max = [0.3, 0.1, 0.2], dye = 0.5 }, { max = [0.12, 0.2, 0.2], liquid = 'oil' }]
                 emitter = [{ at = [0.25, 0.25, 0.1], direction = [0, -1, 0], radius = 0.02, speed = 0.5, stop = 2, liquid = 'syrup' }]
                 solid = [{ center = [0.18, 0.17, 0.1], radius = 0.04, density = 600 }]";
-    let (mut random, mut session) = (fastrand::Rng::with_seed(7), session(text, &[]));
+    let (mut random, mut session) = (fastrand::Rng::with_seed(7), session(text, &[method]));
     for round in 1..=60 {
         let share = random.f64();
-        let (param, value) = match random.u8(..6) {
+        let (param, value) = match random.u8(..9) {
             0 => (&fluid::viscosity, 1e-3 * 1e6f64.powf(share)),
             1 => (&fluid::surface_tension, if random.bool() { 0.0 } else { 10.0 * share * share }),
             2 => (&fluid::wetting, share),
             3 => (&fluid::dye_diffusion, 1e-9 * 1e9f64.powf(share)),
             4 => (&domain::friction, share),
+            5 => (MATERIAL_PARAMS[1][0], 200.0 * 20f64.powf(share)),
+            6 => (MATERIAL_PARAMS[2][1], 1e-3 * 1e5f64.powf(share)),
+            7 => (&solver::compression, 0.001 * 10f64.powf(share)),
             _ => (&fluid::ro0, 700.0 + 900.0 * share),
         };
         session.apply(Command::Set(param, Value::Number(value))).unwrap();
@@ -177,4 +169,51 @@ fn a_liquid_that_nothing_uses_is_noted() {
     let session =
         session("fluid.spacing = 0.1\nliquid = { oil = {}, oyl = {} }\n[[fill]]\nliquid = 'oil'", &[]);
     assert!(matches!(&session.simulation.model.notes[..], [note] if note.contains("liquid.oyl")));
+}
+
+#[test]
+fn a_drop_at_rest_has_the_pressure_of_laplace() {
+    let text = "domain = { max = [0.01, 0.01, 0.01], gravity = [0, 0, 0] }
+                fluid = { preset = 'water', spacing = 0.0003, viscosity = 0.05 }\nfill = [{ radius = 0.0033 }]";
+    let particles = particles_at(&mut session(text, &[]), 0.03);
+    let radius = 0.0003 * (0.75 / std::f64::consts::PI * particles.len() as f64).cbrt();
+    let core =
+        particles.iter().filter(|p| p.position.as_dvec3().distance(DVec3::splat(0.005)) < 0.4 * radius);
+    assert_within(
+        "pressure in a drop",
+        mean(core.map(|p| f64::from(p.pressure))) * radius / (2.0 * 0.0728) - 1.0,
+        0.1,
+    );
+}
+
+#[test]
+fn an_event_or_a_resume_changes_a_further_liquid() {
+    let mut session = session(
+        "oil-and-water",
+        &["fluid.particles=2000", "event.0.at=0.01", "event.0.set={ liquid.oil.preset = 'honey' }"],
+    );
+    let height_of_oil = |frame: Frame| {
+        let oil = frame.particles.iter().zip(&frame.tints).filter(|(_, (liquid, _))| *liquid == 1);
+        mean(oil.map(|(particle, _)| f64::from(particle.position.y)))
+    };
+    let (start, sunk) =
+        (height_of_oil(frame_at(&mut session, 0.0)), height_of_oil(frame_at(&mut session, 1.0)));
+    let file = temporary(".undine", "");
+    session.save_checkpoint(file.path()).unwrap();
+    let lighter =
+        Checkpoint::open(file.path(), &["liquid.oil.preset=olive-oil".into(), "liquid.oil.ro0=500".into()]);
+    let risen = height_of_oil(frame_at(&mut Session::resume(&gpu(), &lighter.unwrap()).unwrap(), 3.0));
+    assert!(sunk < start && risen > 2.0 * start, "{start} {sunk} {risen}");
+}
+
+#[test]
+fn a_save_keeps_each_liquid_as_the_panel_has_it() {
+    let file = temporary(".toml", "[liquid.Oil]\nro0 = 900 # Light.\n[[fill]]\nliquid = 'oil'");
+    let mut source = SceneSource::new(Location::File(file.path().into()), &[]).unwrap();
+    let mut settings = source.load().unwrap().settings;
+    settings.set(MATERIAL_PARAMS[1][0], Value::Number(800.0));
+    settings.set(&fluid::viscosity, Value::Number(5.0));
+    source.edit(&settings, None).unwrap();
+    assert_eq!(source.save().unwrap().settings, settings);
+    assert!(std::fs::read_to_string(file.path()).unwrap().contains("ro0 = 800 # Light."));
 }

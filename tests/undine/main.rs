@@ -6,6 +6,7 @@ mod cli;
 mod exports;
 mod files;
 mod flow;
+mod incompressible;
 mod liquids;
 mod live;
 mod motion;

@@ -4,8 +4,8 @@ use glam::Vec4;
 
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Program};
+use crate::param::MOST_LIQUIDS;
 use crate::render::{Look, Stage};
-use crate::scene::MOST_LIQUIDS;
 
 pub struct Tints {
     spread: Kernel,

@@ -13,7 +13,7 @@ pub struct Mixture {
     emit: Kernel,
     /// See `kernels/liquids/traits.cl`.
     pub traits: Buffer<Vec4>,
-    pub(super) sorted: Buffer<Vec4>,
+    sorted: Buffer<Vec4>,
 }
 
 impl Mixture {

@@ -1,72 +1,72 @@
 //! Surface tension and wetting.
 
+use std::f64::consts::PI;
+
 use glam::Vec4;
 
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Group, Kernel, Program};
 use crate::sim::state::State;
-use crate::sim::structs::Params;
-use crate::sim::{Liquid, Model, step};
+use crate::sim::{Liquid, Model, step, structs};
 
 /// Exposure up to this is the disorder of bulk liquid, which would else make it elastic.
-const DISORDER: f64 = 0.03;
+const DISORDER: f64 = 0.01;
 
-/// A surface keeps this share of the energy of one that is cut through the lattice, as its particles
-/// crowd. It is measured by how drops swing: see `docs/accuracy.md`.
-const RELAXED: f64 = 0.66;
-
-/// The head that tension brings, in σ / (ρ Δ): that in the outermost layer of particles.
-pub const HEAD: f64 = 6.0;
+/// The head that tension brings, in σ / (ρ Δ): that in the outermost layers of particles.
+pub const HEAD: f64 = 2.0;
 
 pub struct Tension {
-    expose: Kernel,
-    pull: Kernel,
-    pub(super) exposure: Buffer<Vec4>,
+    pub(super) expose: Kernel,
+    pub(super) pull: Kernel,
+    pub(super) constants: structs::Tension,
+    pub(super) exposed: Buffer<Vec4>,
 }
 
-/// Fills in its part of the `params`.
-pub fn with_params(params: Params, model: &Model, liquid: &Liquid) -> Params {
-    let layer = |z: i32| {
-        let squares = (-3..=3).flat_map(|x| (-3..=3).map(move |y| f64::from(x * x + y * y + z * z)));
-        squares.map(|square| (1.0 - square / liquid.support.powi(2)).max(0.0).powi(2)).sum::<f64>()
-    };
-    let whole: f64 = (-3..=3).map(layer).sum();
-    // Of the outermost layers of a flat surface, which is also what a wall covers of them.
-    let exposures = [1, 2, 3].map(|first| (first..=3).map(layer).sum::<f64>() / whole);
-    let per_mass = liquid.spacing.powi(2) / model.mass;
-    Params {
-        surface_tension: liquid.surface_tension as f32,
-        tension_weight: whole.recip() as f32,
-        cohesion: (per_mass
-            / (RELAXED
-                * exposures.map(|exposure| (exposure - DISORDER).max(0.0).powi(2)).iter().sum::<f64>()))
-            as f32,
-        adhesion: (per_mass * (2.0 * liquid.wetting - 1.0) / exposures.iter().sum::<f64>()) as f32,
-        ..params
+/// The integral of `function` from 0 to `end`, by the midpoint rule.
+fn integral(end: f64, function: impl Fn(f64) -> f64) -> f64 {
+    const POINTS: u32 = 32;
+    let width = end / f64::from(POINTS);
+    (0..POINTS).map(|point| width * function((f64::from(point) + 0.5) * width)).sum()
+}
+
+/// Scales the energy so that a flat surface has σ for each area, and a wetted wall −σ cos θ.
+pub fn constants(model: &Model, liquid: &Liquid) -> structs::Tension {
+    let periods = (0..3).filter(|&axis| model.periodic()[axis]).map(|axis| model.tank().size()[axis]);
+    let reach = periods.fold(4.0 * liquid.h(), f64::min) / 2.0;
+    // Depths are in reaches.
+    let share_up_to = |depth| 315.0 / 256.0 * integral(depth, |x| (1.0 - x * x).powi(4));
+    let surface = integral(1.0, |depth| (0.5 - DISORDER - share_up_to(depth)).max(0.0).powf(1.5));
+    let known = liquid.h() / reach;
+    let wall = integral(known, |depth| 0.5 - 0.5 * share_up_to(depth) / share_up_to(known));
+    structs::Tension {
+        inverse_reach: reach.recip() as f32,
+        weight: (315.0 / (64.0 * PI) * (liquid.spacing / reach).powi(3)) as f32,
+        full: (1.0 - DISORDER) as f32,
+        cohesion: (liquid.ro0 * reach * surface).recip() as f32,
+        adhesion: ((2.0 * liquid.wetting - 1.0) / (liquid.ro0 * reach * wall)) as f32,
     }
 }
 
 impl Tension {
     pub fn new(gpu: &Gpu, model: &Model, slots: usize) -> Result<Self> {
-        let program = Program::build(
-            gpu,
-            step::recipe_of(&["liquids/tension.cl"], model).define("DISORDER", format!("{DISORDER}f")),
-        )?;
+        let program = Program::build(gpu, step::recipe_of(&["liquids/tension.cl"], model))?;
         let kernel = |name| Kernel::new(&program, name, "surface tension");
         Ok(Self {
             expose: kernel("find_exposure")?,
             pull: kernel("pull_surface")?,
-            exposure: Buffer::new(gpu, slots)?,
+            constants: structs::Tension::default(),
+            exposed: Buffer::new(gpu, slots)?,
         })
     }
 
     pub fn run(&self, state: &State) -> Result<()> {
         let (p, neighbours) = (&state.particles, state.neighbours());
-        let shared = Group([&neighbours, &p.position, &p.surface, &p.nearest_solid, state.liquids.traits()]);
-        self.expose.launch(state.in_use, &[&shared, &self.exposure])?;
+        let shared =
+            Group([&neighbours, &self.constants, &p.surface, &p.nearest_solid, state.liquids.traits()]);
+        self.expose.launch(state.in_use, &[&shared, &p.position, &self.exposed])?;
         self.pull.launch(
             state.in_use,
-            &[&shared, &state.world.arguments(), &state.liquids.table, &self.exposure, &p.velocity],
+            &[&shared, &state.world.arguments(), &state.liquids.table, &self.exposed, &p.velocity],
         )
     }
 }

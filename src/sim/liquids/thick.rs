@@ -36,7 +36,7 @@ pub fn scale(liquid: &Liquid) -> f64 {
 /// No mode decays faster than this, by Gershgorin's theorem, 1/s.
 fn fastest_rate(liquid: &Liquid) -> f64 {
     let weights = 4.0 * PI * liquid.support.powi(3) / 105.0;
-    2.0 * liquid.extremes.diffusivity * scale(liquid) / liquid.ro0 * weights / 3.0
+    2.0 * liquid.extremes().diffusivity * scale(liquid) / liquid.ro0 * weights / 3.0
 }
 
 pub fn longest_step(liquid: &Liquid) -> f64 {
@@ -45,7 +45,7 @@ pub fn longest_step(liquid: &Liquid) -> f64 {
 
 /// Several liquids always take it, as the explicit term knows only one viscosity.
 pub fn is_needed(liquid: &Liquid, step: f64) -> bool {
-    liquid.extremes.are_several || step * scheme::viscous_rate(liquid) > TAKES_OVER
+    !liquid.further.is_empty() || step * scheme::viscous_rate(liquid) > TAKES_OVER
 }
 
 /// 0 where the explicit term will do.
@@ -71,7 +71,7 @@ impl Thick {
     }
 
     pub fn run(&self, state: &State) -> Result<()> {
-        let (p, e) = (&state.particles, &state.emitters);
+        let (p, e, params) = (&state.particles, &state.emitters, state.params_before_solve());
         let fields = Group([
             &e.emitters,
             &e.nozzles,
@@ -87,8 +87,10 @@ impl Thick {
         (1..=self.stages).try_for_each(|stage| {
             let stages =
                 Group([&stage, &self.stages, after(stage - 1), after(stage.saturating_sub(2)), after(stage)]);
-            self.kernel
-                .launch(state.in_use, &[&state.neighbours(), &state.world.arguments(), &fields, &stages])
+            self.kernel.launch(
+                state.in_use,
+                &[&state.neighbours_with(&params), &state.world.arguments(), &fields, &stages],
+            )
         })?;
         self.check_pace.launch(state.in_use, &[&state.params, &state.status, &p.position, &p.velocity])
     }

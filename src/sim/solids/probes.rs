@@ -18,7 +18,7 @@ pub fn on_device(model: &Model, index: usize, fields: &mut Fields) -> Result<Pro
     let turns_about = carrier.map_or(motion::center(&scene.motion).unwrap_or(scene.tank().center()), pivot);
     let (at, form) = match &probe.measure {
         Measure::Pressure(at) | Measure::Velocity(at) | Measure::Height(at) => (*at, Form::default()),
-        Measure::Volume(shape) => {
+        Measure::Volume(shape) | Measure::Dye(shape) => {
             let shape = &match *shape {
                 Shape::Box(bounds) if carrier.is_none() => Shape::Box(through_walls(bounds, model)),
                 ref other => other.clone(),

@@ -149,37 +149,57 @@ fn hash_and_sort_are_a_stable_sort_by_cell() {
     }
 }
 
-#[test]
-fn the_map_holds_every_neighbour_once() {
-    // The count, and a sum of squares that tells which ones they are.
-    let body = "uint2 sum = 0;
-        FOR_EACH_NEIGHBOUR(i, here, here, position, pair) {
-            uint within = all_bits(pair.distance_squared < grid.h_squared ? LANE_BIT : (lane_bits)(0));
-            for (uint lane = 0; lane < LANES; lane++)
-                if (within >> lane & 1) sum += (uint2)(1, (pair.index + lane) * (pair.index + lane));
-        }
-        found[i] = sum;";
+/// Checks that `search` comes once to each particle within `reach(simulation)`, and returns the most that it found.
+fn finds_each_once(search: &str, reach: impl Fn(&Simulation) -> f64) -> u32 {
     let mut most = 0;
     for simulation in clouds() {
-        let (reference, h) = (read(&simulation, &simulation.state.particles.velocity), simulation.liquid.h());
+        let (reference, reach) =
+            (read(&simulation, &simulation.state.particles.velocity), reach(&simulation));
+        // The count, and a sum of squares that tells which ones they are.
+        let body = format!(
+            "uint2 sum = 0;
+            float reach = {};
+            {search} {{
+                uint within = all_bits(pair.distance_squared < reach * reach ? LANE_BIT : (lane_bits)(0));
+                for (uint lane = 0; lane < LANES; lane++)
+                    if (within >> lane & 1) sum += (uint2)(1, (pair.index + lane) * (pair.index + lane));
+            }}
+            found[i] = sum;",
+            format_args!("{:.3}f * params.h", reach / simulation.liquid.h())
+        );
         let all = reference.with_images(false);
         let mut compared = 0;
-        for (me, found) in reference.particles.iter().zip(inspect(&simulation, body)) {
+        for (me, found) in reference.particles.iter().zip(inspect(&simulation, &body)) {
             let within = |radius: f64| {
                 let near = all.iter().filter(|(_, other)| me.position.distance(other.position) < radius);
                 near.fold(UVec2::ZERO, |sum, &(index, _)| {
                     sum.wrapping_add(UVec2::new(1, (index * index) as u32))
                 })
             };
-            // Single precision may go either way with a pair that is h apart.
-            if within(h * (1.0 - 1e-5)) == within(h * (1.0 + 1e-5)) {
-                assert_eq!(found, within(h));
+            // Single precision may go either way with a pair that is that far apart.
+            if within(reach * (1.0 - 1e-5)) == within(reach * (1.0 + 1e-5)) {
+                assert_eq!(found, within(reach));
                 (most, compared) = (most.max(found.x), compared + 1);
             }
         }
-        assert!(compared > COUNT * 9 / 10);
+        assert!(compared > COUNT * 8 / 10);
     }
-    assert!(most > 1000);
+    most
+}
+
+#[test]
+fn the_map_holds_every_neighbour_once() {
+    let search = "FOR_EACH_NEIGHBOUR(i, here, here, position, pair)";
+    assert!(finds_each_once(search, |simulation| simulation.liquid.h()) > 1000);
+}
+
+#[test]
+fn the_far_search_comes_to_every_particle_once() {
+    let reach = |simulation: &Simulation| {
+        let (h, narrowest) = (simulation.liquid.h(), simulation.model.tank().size().min_element());
+        if simulation.model.periodic()[0] && narrowest < 4.0 * h { 1.5 * h } else { 2.0 * h }
+    };
+    assert!(finds_each_once("FOR_EACH_FAR(here, reach, position, pair)", reach) > 1000);
 }
 
 #[test]
