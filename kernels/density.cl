@@ -1,8 +1,9 @@
 // Density by summation (Monaghan 2005, section 2) with the walls' share, and the pressure it gives.
 // The search for the neighbours has their distances at hand, so the two share a launch.
+#include "flow/nozzles.cl"
 #include "lib/smoothing.cl"
 #include "lib/walls.cl"
-#include "neighbours.cl"
+#include "neighbours/search.cl"
 #include "solids/mirror.cl"
 
 // p = k (ρ − ro0), never a pull. Adding a share of this step's change of density is a bulk
@@ -27,16 +28,18 @@ INLINE lanes sum_beside_solid(Image image, uint i, float3 here, NEIGHBOUR_ARGUME
 
 kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status,
                             global const float4 *restrict sorted_position,
-                            global float4 *restrict sorted_velocity,
+                            global const uint *restrict tags, global float4 *restrict sorted_velocity, global float4 *restrict packed,
                             global float4 *restrict position, global uint *restrict id,
-                            global const float4 *restrict surface, global const uchar *restrict nearest_solid) {
+                            global const float4 *restrict surface, global const uchar *restrict nearest_solid,
+                            global const Emitter *emitters, global const Nozzle *nozzles) {
     uint i = get_global_id(0);
     if (i >= status->count) return;
     float4 record = sorted_position[i];
     float3 here = record.xyz;
+    float4 motion = sorted_velocity[i];
 
     lanes sum = 0.0f;
-    MAP_NEIGHBOURS(i, here, sorted_position, pair, sum += smoothing(pair.distance_squared, &params))
+    MAP_NEIGHBOURS(i, here, sorted_position, tags, pair, sum += smoothing(pair.distance_squared, &params))
 
     if (OBJECTS && nearest_solid[i] != NO_SOLID) {
         sum = 0.0f;
@@ -45,16 +48,19 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global con
         }
     } else {
         FOR_EACH_IMAGE(here, &params, image) {
-            FOR_EACH_NEIGHBOUR(i, here, image.position, sorted_position, pair) {
+            FOR_EACH_NEIGHBOUR(i, sorted_position[afresh(i)].xyz, image.position, sorted_position, pair) {
                 sum += smoothing(pair.distance_squared, &params);
             }
         }
     }
 
     float density = params.density_scale * total(sum);
-    float4 motion = sorted_velocity[i];
-    float pressure = pressure_of(density, motion.w, &params);
+    float pressure = fmin(pressure_of(density, motion.w, &params), most_pressure_at(here, emitters, nozzles, &params));
     sorted_velocity[i] = (float4)(motion.xyz, 1.0f / density);
-    position[i] = (float4)(here, pressure / (density * density));
+    float4 place = (float4)(here, pressure / (density * density));
+    position[i] = place;
+#if PACKED
+    packed[i] = pack(place, motion.xyz, density, &grid, &params);
+#endif
     id[i] = float_as_id(record.w);
 }

@@ -4,7 +4,7 @@
 #include "flow/drains.cl"
 #include "lib/smoothing.cl"
 #include "lib/walls.cl"
-#include "neighbours.cl"
+#include "neighbours/around.cl"
 #include "solids/mirror.cl"
 #include "tank.cl"
 

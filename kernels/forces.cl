@@ -2,38 +2,41 @@
 #include "lib/smoothing.cl"
 #include "lib/walls.cl"
 #include "liquids/traits.cl"
-#include "neighbours.cl"
+#include "neighbours/packed.cl"
 #include "solids/impulses.cl"
 #include "solids/mirror.cl"
-
-#ifndef PRESSURE_ONLY
-#define PRESSURE_ONLY 0
-#endif
-
-// Keeps 1/r finite for a particle paired with itself, m².
-#define TINY_AREA 1e-30f
 
 // A pair's push is `slope · ((pressure + resistance) · offset + shear · relative velocity)`.
 typedef struct {
     lanes slope, pressure, resistance, shear;
 } Terms;
 
-// `own` and `other` are p/ρ² and 1/ρ of the two particles. `closing` is their relative velocity.
-INLINE Terms terms_of(Lanes3 offset, lanes distance_squared, Lanes3 closing, float2 own, lanes other_pressure,
-                      lanes other_volume, float viscosity, const Params *params) {
-    lanes inverse_distance = fast_rsqrt(distance_squared + TINY_AREA);
-    lanes approach = positive_part(-dot3(closing, offset)) * inverse_distance;
-    lanes volumes = pair_volumes(own.y, other_volume, params);
-    lanes pressure = own.x + other_pressure, impact = pressure > 0.0f ? approach : (lanes)(0.0f);
+// The viscous coefficients, times the particle's own 1/ρ.
+typedef struct {
+    float artificial, impact, shear;
+} Viscosities;
+
+INLINE Viscosities viscosities_of(float viscosity, float4 motion, const Params *params) {
+    float volume = motion.w * VOLUME_UNIT(params) * VOLUME_UNIT(params);
+    return (Viscosities){volume * params->artificial_viscosity, volume * params->impact_viscosity, -2.0f * volume * viscosity};
+}
+
+// `pressure` is the sum of the two particles' p/ρ², `closing` their relative velocity, and `volume` the neighbour's 1/ρ.
+INLINE Terms terms_of(Lanes3 offset, lanes distance_squared, Lanes3 closing, lanes pressure, lanes volume, Viscosities own,
+                      const Params *params) {
+    lanes inverse_distance = fast_rsqrt(distance_squared);
+    lanes parting = at_most(dot3(closing, offset), 0.0f) * inverse_distance;
+    // A packed pressure of 0 has its last byte set.
+    lanes impact = pressure > FLT_MIN ? parting : (lanes)(0.0f);
     return (Terms){
         smoothing_slope(distance_squared * inverse_distance, params),
         // Monaghan 2005.
         pressure,
         // Artificial viscosity (Monaghan 1997) resists pairs that approach, and keeps particles in order.
         // Its quadratic part is for liquid under pressure only, so that spray keeps its speed.
-        PRESSURE_ONLY ? (lanes)(0.0f) : (params->artificial_viscosity + params->impact_viscosity * impact) * approach * volumes,
+        PRESSURE_ONLY ? (lanes)(0.0f) : (own.impact * impact - own.artificial) * parting * volume,
         // Laminar viscosity (Morris, Fox & Zhu 1997).
-        PRESSURE_ONLY ? (lanes)(0.0f) : -2.0f * viscosity * volumes};
+        PRESSURE_ONLY ? (lanes)(0.0f) : own.shear * volume};
 }
 
 // The viscosity between a wall and the layer beside it. Where the boundary layer is thinner than
@@ -62,24 +65,26 @@ typedef struct {
 
 // The push of the neighbours on one image of particle `i`, before `slope_scale`. With a solid
 // `beside` it, their images in that solid push too.
-INLINE float3 push_on(Image image, uint i, float4 here, float4 motion, Beside *beside, NEIGHBOUR_ARGUMENTS,
-                      global const float4 *restrict position, global const float4 *restrict sorted_velocity,
+INLINE float3 push_on(Image image, uint i, Beside *beside, NEIGHBOUR_ARGUMENTS,
+                      global const float4 *restrict position, global const float4 *restrict motions,
                       global const float4 *restrict surface, const Params *params) {
+    i = afresh(i);
+    float4 motion = motion_of(i, motions, params);
     float3 own = image.flip * motion.xyz;
-    float2 state = (float2)(here.w, motion.w);
+    float pressure = PACKED ? motions[i].w : position[i].w;
     float viscosity = is_mirrored(image) && params->friction > 0.0f ? wall_viscosity(image.flip > 0.0f ? own : (float3)(0.0f), params) : params->viscosity;
     float3 past_solid = beside ? own - image.flip * beside->velocity : own;
     float solid_viscosity = params->viscosity;
     if (beside && beside->slip < 1.0f) solid_viscosity = wall_viscosity(cross(past_solid, image.flip * beside->surface.xyz), params);
+    Viscosities of_liquid = viscosities_of(viscosity, motion, params), of_solid = viscosities_of(solid_viscosity, motion, params);
     Lanes3 push = {0.0f, 0.0f, 0.0f}, drag = push, by_normal = push;
     lanes solid_push = 0.0f, squeeze = 0.0f, stickiness = 0.0f;
-    FOR_EACH_NEIGHBOUR(i, here.xyz, image.position, position, pair) {
-        Lanes4 other = load_lanes(sorted_velocity, pair.index);
+    FOR_EACH_MOVING_NEIGHBOUR(i, position[afresh(i)].xyz, image.position, position, motions, params, pair, other) {
         Lanes3 relative = {own.x - image.slip.x * other.x, own.y - image.slip.y * other.y,
                            own.z - image.slip.z * other.z};
         // Artificial viscosity sees every wall as slippery, so that drag does not depend on the stiffness.
         Lanes3 closing = {own.x - other.x, own.y - other.y, own.z - other.z};
-        Terms terms = terms_of(pair.offset, pair.distance_squared, closing, state, pair.w, other.w, viscosity, params);
+        Terms terms = terms_of(pair.offset, pair.distance_squared, closing, pressure + pair.w, other.w, of_liquid, params);
         if (beside) {
             float4 wall = (float4)(image.flip, 1.0f) * beside->surface;
             Lanes4 other_wall = load_lanes(surface, pair.index);
@@ -97,8 +102,8 @@ INLINE float3 push_on(Image image, uint i, float4 here, float4 motion, Beside *b
             Lanes3 sliding = relative_to_image(past_solid, relative, normal, beside->slip);
             Terms mirrored = terms_of(add_scaled(pair.offset, 2.0f * other_wall.w, normal),
                                       image_distance_squared(pair.distance_squared, wall, other_wall),
-                                      relative_to_image(past_solid, closing, normal, 1.0f), state, pair.w, other.w,
-                                      solid_viscosity, params);
+                                      relative_to_image(past_solid, closing, normal, 1.0f), pressure + pair.w, other.w,
+                                      of_solid, params);
             mirrored.slope *= sight.seen;
             // The pressure along the offset is between the two particles. The rest is the solid's.
             push = add_scaled(push, mirrored.slope * mirrored.pressure, pair.offset);
@@ -121,7 +126,7 @@ INLINE float3 push_on(Image image, uint i, float4 here, float4 motion, Beside *b
 }
 
 #define PUSH_ON(image, beside, params) \
-    push_on(image, i, here, motion, beside, PASS_NEIGHBOURS, position, sorted_velocity, surface, params)
+    push_on(image, i, beside, PASS_NEIGHBOURS, position, motions, surface, params)
 
 INLINE Beside solid_beside(uint solid, float3 point, float4 surface, const World *world, const Params *params) {
     float3 velocity = surface_velocity(solid, point, surface, world, params);
@@ -147,18 +152,18 @@ INLINE float3 exchange_push(uint solid, uint i, float3 point, Beside beside, flo
 }
 
 // By all neighbours, walls and solids. Free bodies take the reaction of a `step` of it.
-INLINE float3 acceleration_of(uint i, float4 here, float4 motion, float step, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position,
-                              global const float4 *sorted_velocity, global const float4 *restrict surface,
+INLINE float3 acceleration_of(uint i, float step, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position,
+                              global const float4 *motions, global const float4 *restrict surface,
                               global const uchar *restrict nearest_solid, global const float4 *traits, const World *world, const Params *params) {
     float3 push = 0.0f;
     if (OBJECTS && nearest_solid[i] != NO_SOLID) {
-        Beside beside = solid_beside(nearest_solid[i], here.xyz, surface[i], world, params);
-        FOR_ITSELF_AND_EACH_IMAGE(here.xyz, params, image) push += PUSH_ON(image, &beside, params);
-        push += exchange_push(nearest_solid[i], i, here.xyz, beside, step, world, params);
+        Beside beside = solid_beside(nearest_solid[i], position[i].xyz, surface[i], world, params);
+        FOR_ITSELF_AND_EACH_IMAGE(position[afresh(i)].xyz, params, image) push += PUSH_ON(image, &beside, params);
+        push += exchange_push(nearest_solid[i], i, position[afresh(i)].xyz, beside, step, world, params);
     } else {
         // Apart from the loop over the images, so that the compiler drops the mirroring from it.
-        push = PUSH_ON(unmirrored(here.xyz), 0, params);
-        FOR_EACH_IMAGE(here.xyz, params, image) push += PUSH_ON(image, 0, params);
+        push = PUSH_ON(unmirrored(position[i].xyz), 0, params);
+        FOR_EACH_IMAGE(position[afresh(i)].xyz, params, image) push += PUSH_ON(image, 0, params);
     }
     return params->slope_scale / traits_of(i, traits, params).x * push;
 }

@@ -5,8 +5,7 @@
 
 INLINE void hash(float3 point, global Ticket *ticket, global uint *cell_count, const Grid *grid) {
     uint cell = cell_of(point, grid);
-    ticket->cell = cell;
-    ticket->arrival = atomic_inc(&cell_count[cell]);
+    *(global uint2 *)ticket = (uint2)(cell, atomic_inc(&cell_count[cell]));
 }
 
 // `settled` is where the last step's `settle` would have each particle.

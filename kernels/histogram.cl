@@ -1,6 +1,6 @@
 // Counts the particles by one of their quantities.
 #include "lib/sample.cl"
-#include "neighbours.cl"
+#include "neighbours/map.cl"
 
 // Values beyond the range go to the first or last bin. Each work-group has its own row of `bins`.
 __attribute__((reqd_work_group_size(TEAM_SIZE, 1, 1)))

@@ -8,7 +8,7 @@
 #include "integrate.cl"
 #include "lib/team.cl"
 #include "lib/tickets.cl"
-#include "solids/mover.cl"
+#include "solids/hold.cl"
 
 // A solve starts from this share of its last pressure. More would feed the slow modes that it does not reach.
 #define WARM_START 0.5f
@@ -78,7 +78,7 @@ kernel void sort_pressures(global const Status *status, global const uint *restr
     uint i = get_global_id(0);
     if (i >= status->slots || tickets[i].cell == REMOVED) return;
     float share = divergence_share[i];
-    pressures[sorted_slot(i, cell_start, tickets)] = WARM_START * position[i].w * (float2)(share, 1.0f - share);
+    pressures[sorted_slot(i, status, cell_start, tickets)] = WARM_START * position[i].w * (float2)(share, 1.0f - share);
 }
 
 // `changes` is each position, with the change of pressure that `push_apart` is to apply. The density
@@ -117,12 +117,12 @@ INLINE float4 foresee(float3 point, float3 speed, uint i, float step, global con
 kernel void foresee_all(FORESIGHT_ARGUMENTS) {
     uint i = get_global_id(0);
     const World world = WORLD;
-    if (i < status->count) foreseen[i] = FORESEE(velocity[i].xyz);
+    if (i < status->count && is_due(iteration - 1, tallies, solve, status, &params)) foreseen[i] = FORESEE(velocity[i].xyz);
 }
 
 // A Jacobi iteration, with the momentum of the ν-method (Brakhage 1987; Hanke 1991). That
 // makes the count grow with the root of the stiffness, and still damps the fastest modes at every count.
-kernel void find_pressure(FORESIGHT_ARGUMENTS) {
+kernel void find_pressure(FORESIGHT_ARGUMENTS, global const Emitter *emitters, global const Nozzle *nozzles) {
     uint i = get_global_id(0);
     if (i >= status->count || !is_due(iteration - 1, tallies, solve, status, &params)) return;
     float3 here = changes[i].xyz;
@@ -145,15 +145,17 @@ kernel void find_pressure(FORESIGHT_ARGUMENTS) {
     // The sorted velocities, which the divergence solve works on, have 1/ρ.
     float present = (solve == SOLVE_DENSITY ? velocity[i].w : 1.0f / velocity[i].w) * params.inverse_ro0 - 1.0f;
     float compression = params.density_scale * params.inverse_ro0 * total(sum) - 1.0f;
+    // What a nozzle squeezes is not tallied: no iteration can mend it.
+    float pressure = pressures[2 * i + solve], most = most_pressure_at(here, emitters, nozzles, &params);
     if (solve == SOLVE_DIVERGENCE) compression = present > SURFACE_DENSITY - 1.0f ? compression - present : fmin(compression - present, 0.0f);
-    else if (iteration == 1) tally(present, i, tally_of(tallies, solve, 0), status->count, solver);
-    tally(compression, i, tally_of(tallies, solve, iteration), status->count, solver);
+    else if (iteration == 1 && most == MAXFLOAT) tally(present, i, tally_of(tallies, solve, 0), status->count, solver);
+    if (most == MAXFLOAT) tally(compression, i, tally_of(tallies, solve, iteration), status->count, solver);
 
     float n = iteration;
     float share = (2.0f * n + 2.0f * NU - 1.0f) / ((n + 2.0f * NU - 1.0f) * (2.0f * n + 4.0f * NU - 1.0f));
     float momentum = (n - 1.0f) * (2.0f * n - 3.0f) / (2.0f * n + 2.0f * NU - 3.0f);
     float change = share * (4.0f * (n + NU - 1.0f) * plan_of(status, &params).gain * compression + momentum * changes[i].w);
-    changes[i].w = at_least(change, -pressures[2 * i + solve]);
+    changes[i].w = clamp(pressure + change, 0.0f, 0.5f * most * params.inverse_ro0 * params.inverse_ro0) - pressure;
 }
 
 kernel void push_apart(FORESIGHT_ARGUMENTS, global const float4 *traits) {
@@ -161,7 +163,7 @@ kernel void push_apart(FORESIGHT_ARGUMENTS, global const float4 *traits) {
     if (i >= status->count || !is_due(iteration, tallies, solve, status, &params)) return;
     const World world = WORLD;
     float4 motion = velocity[i];
-    float3 acceleration = acceleration_of(i, changes[i], motion, status->kick, PASS_NEIGHBOURS, changes, velocity, surface, nearest_solid, traits, &world, &params);
+    float3 acceleration = acceleration_of(i, status->kick, PASS_NEIGHBOURS, changes, velocity, surface, nearest_solid, traits, &world, &params);
     motion.xyz += status->kick * acceleration;
     velocity[i] = motion;
     if (iteration > 0) pressures[2 * i + solve] += changes[i].w;
@@ -178,6 +180,8 @@ kernel void push_bodies(const Params params, NEIGHBOUR_ARGUMENTS, global const S
     FOR_EACH_IN_TEAM(body, count) {
         if (!is_free(body, &world)) continue;
         Load load = take_load(body, &world, &params);
+        // The step's first load has the drift's impacts too.
+        if (iteration == 0) set_inertia(body, load, &world);
         float4 axes = principal_axes(body, &world);
         Mover mover = mover_of(body, &world);
         apply(&mover, rotate_by(axes, load.impulse), rotate_by(axes, load.moment));

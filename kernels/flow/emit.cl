@@ -1,7 +1,7 @@
 // Puts the layers that are due after the last particle. The next step takes them in.
 #include "flow/nozzles.cl"
 #include "lib/walls.cl"
-#include "neighbours.cl"
+#include "neighbours/around.cl"
 #include "solids/forms.cl"
 
 // In spacings: a site with another particle this near stays empty, since a birth there would burst.
@@ -10,8 +10,7 @@
 // A work-item for each emitter and each of `sites`, which is a square lattice from the centre out.
 kernel void emit(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, WORLD_ARGUMENTS,
                  global const Emitter *emitters, global const Nozzle *nozzles, global const float2 *sites,
-                 uint site_count, global const float4 *restrict sorted_position,
-                 global float4 *restrict position, global float4 *restrict velocity, global uint *restrict id,
+                 uint site_count, global float4 *position, global float4 *restrict velocity, global uint *restrict id,
                  global uchar *restrict nearest_solid) {
     uint n = get_global_id(0) / site_count, site = get_global_id(0) % site_count;
     uint slot = birth_slot(n, site, status, nozzles, &params);
@@ -25,7 +24,7 @@ kernel void emit(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *
     float margin = 0.2f * params.spacing;
     float3 held = into_tank(point, margin, &params);
     bool is_blocked = length_squared(held - point) > 0.0f ||
-                      is_occupied(held, ELBOW_ROOM * params.spacing, sorted_position, grid, cell_start);
+                      is_occupied(held, ELBOW_ROOM * params.spacing, position, grid, cell_start);
 #if OBJECTS
     const World world = WORLD;
     for (uint solid = 0; solid < params.solid_count; solid++)

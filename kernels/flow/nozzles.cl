@@ -13,8 +13,8 @@
 #define STALLS_AT 2.5f
 #define PRESSURE_STEPS 256.0f
 
-// Liquid in the nozzle cannot make way, so this much compression is no sign of a blockage.
-#define NOZZLE_SQUEEZE 0.1f
+// Liquid in the nozzle cannot make way, so a pressure of this many heads there is no sign of a blockage.
+#define NOZZLE_HEADS 7.0f
 
 #define NO_SLOT 0xffffffffu
 
@@ -60,6 +60,17 @@ INLINE uint birth_slot(uint n, uint site, global const Status *status, global co
     return is_due ? status->count + nozzles[n].first_slot + site : NO_SLOT;
 }
 
+// A birth squeezes the liquid around it at once. A stiff liquid would take that as a blast.
+INLINE float most_pressure_at(float3 position, global const Emitter *emitters, global const Nozzle *nozzles, const Params *params) {
+    for (uint n = 0; n < params->emitter_count; n++) {
+        float3 direction = xyz(emitters[n].direction), offset = position - xyz(emitters[n].at);
+        float along = dot(offset, direction), reach = nozzles[n].radius + params->h;
+        if (nozzles[n].to_empty > 0.0f && fabs(along - params->spacing) < params->h && length_squared(offset) - along * along < reach * reach)
+            return (NOZZLE_HEADS + 2.0f * STALLS_AT) * params->ro0 * params->head;
+    }
+    return MAXFLOAT;
+}
+
 // The velocity that the nozzles leave a particle.
 INLINE float3 through_nozzles(float3 position, float3 velocity, float pressure, global const Emitter *emitters,
                               global Nozzle *nozzles, const Params *params) {
@@ -73,7 +84,7 @@ INLINE float3 through_nozzles(float3 position, float3 velocity, float pressure, 
         if (beyond > NOZZLE_WALL) continue;
 
         if (beyond <= 0.0f && along >= 0.0f) {
-            float allowed = along < NOZZLE_END ? NOZZLE_SQUEEZE * params->k * params->ro0 : 0.0f;
+            float allowed = along < NOZZLE_END ? NOZZLE_HEADS * params->ro0 * params->head : 0.0f;
             float heads = at_least(pressure - allowed, 0.0f) / (params->ro0 * params->head);
             if (along >= NOZZLE_END || heads > 0.0f) {
                 atomic_add(&nozzle->pressure_sum, (uint)(PRESSURE_STEPS * fmin(heads, 4.0f * STALLS_AT)));

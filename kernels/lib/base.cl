@@ -15,6 +15,33 @@ INLINE bool is_finite(float value) { return (as_uint(value) & 0x7f800000u) != 0x
 
 INLINE float at_least(float value, float floor) { return value > floor ? value : floor; }
 
+#ifdef __NV_CL_C_VERSION
+// NVIDIA's native roots spend three more instructions on denormals, whatever the build options.
+INLINE float quick_sqrt(float v) {
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(v));
+    return v;
+}
+INLINE float quick_rsqrt(float v) {
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(v));
+    return v;
+}
+// 1 − a · b, and at least 0, in one instruction.
+INLINE float rest_after(float a, float b) {
+    asm("fma.rn.ftz.sat.f32 %0, %0, %1, 0f3f800000;" : "+f"(a) : "f"(-b));
+    return a;
+}
+// An index whose loads are done anew. Values that were kept from before a long loop would cost it registers.
+INLINE uint afresh(uint index) {
+    asm volatile("" : "+r"(index));
+    return index;
+}
+#else
+#define quick_sqrt native_sqrt
+#define quick_rsqrt native_rsqrt
+#define rest_after(a, b) fmax(1.0f - (a) * (b), 0.0f)
+#define afresh(index) (index)
+#endif
+
 #define PERIODIC ((int3)(-PERIODIC_X, -PERIODIC_Y, -PERIODIC_Z))
 
 // What takes a point that has crossed a periodic face back into the tank.

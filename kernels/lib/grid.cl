@@ -31,12 +31,17 @@ INLINE int wrap_row(int row, int rows, bool periodic) {
 }
 
 INLINE int round_down(float value) {
+#if LANES == 1
+    return convert_int_rtn(value);
+#else
+    // PoCL's conversion would call a function.
     int truncated = (int)value;
     return truncated - (value < (float)truncated);
+#endif
 }
 
 INLINE Home home_of(float3 point, const Grid *grid) {
-    float3 scaled = point * xyz(grid->cells_per_metre);
+    float3 scaled = point * xyz(grid->cells_per_metre) + xyz(grid->shift);
     int3 cell = (int3)(round_down(scaled.x), round_down(scaled.y), round_down(scaled.z));
     return (Home){(uint)(cell.x + grid->column_offset) % grid->columns,
                   wrap_row(cell.y, grid->rows_y, PERIODIC_Y),
@@ -64,19 +69,15 @@ INLINE float gap_to_row(int step, float inside) {
 INLINE Reach reach_at(Home home, int2 step, float2 gap, float radius, const Grid *grid) {
     gap *= (float2)(grid->cell_over_h.y, grid->cell_over_h.z);
     float left = radius * radius - gap.x * gap.x - gap.y * gap.y;
-    float half_chord = native_sqrt(at_least(left, 0.0f)) * grid->cells_per_h;
-    // The addition keeps the number positive, so that the cast rounds down.
-    int first = (int)(home.inside.x - half_chord + 2 * CELLS_PER_H) - 2 * CELLS_PER_H;
+    float half_chord = quick_sqrt(at_least(left, 0.0f)) * grid->cells_per_h;
+    int first = round_down(home.inside.x - half_chord);
     int last = left > 0.0f ? (int)(home.inside.x + half_chord) : first - 1;
     return (Reach){row_start(wrap_row(home.y + step.x, grid->rows_y, PERIODIC_Y),
                              wrap_row(home.z + step.y, grid->rows_z, PERIODIC_Z), grid),
                    (int)home.column + first, (int)home.column + last};
 }
 
-// Rows go from the particle's own to the corners, so that a full map leaves out the shortest.
-INLINE Reach reach_in_row(Home home, int row, const Grid *grid) {
-    int dy = (int)((0x28161u >> 2 * row) & 3) - 1;  // 0 −1 1 0 0 −1 −1 1 1
-    int dz = (int)((0x22215u >> 2 * row) & 3) - 1;  // 0 0 0 −1 1 −1 1 −1 1
+INLINE Reach reach_in_row(Home home, int dy, int dz, const Grid *grid) {
     return reach_at(home, (int2)(dy, dz), (float2)(gap_to_row(dy, home.inside.y), gap_to_row(dz, home.inside.z)), 1.0f, grid);
 }
 
@@ -101,4 +102,9 @@ INLINE Run run_of(Reach reach, int part, const Grid *grid, global const uint *re
     int first = reach.first + shift, end = reach.last + 1 + shift;
     return (Run){cell_start[reach.row_start + (first > 0 ? first : 0)],
                  cell_start[reach.row_start + (end < columns ? end : columns)]};
+}
+
+// Of a reach that passes neither end.
+INLINE Run run_within(Reach reach, global const uint *restrict cell_start) {
+    return (Run){cell_start[reach.row_start + reach.first], cell_start[reach.row_start + reach.last + 1]};
 }

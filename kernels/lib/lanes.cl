@@ -66,16 +66,9 @@ INLINE lanes at_most(lanes v, float ceiling) {
 #endif
 }
 
-// NVIDIA's native roots spend three more instructions on denormals, whatever the build options.
-#if defined(__NV_CL_C_VERSION) && LANES == 1
-INLINE float fast_sqrt(float v) {
-    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(v));
-    return v;
-}
-INLINE float fast_rsqrt(float v) {
-    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(v));
-    return v;
-}
+#if LANES == 1
+#define fast_sqrt quick_sqrt
+#define fast_rsqrt quick_rsqrt
 #else
 #define fast_sqrt native_sqrt
 #define fast_rsqrt native_rsqrt

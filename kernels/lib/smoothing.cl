@@ -3,7 +3,11 @@
 
 // 1 − r/h inside the support and 0 outside.
 INLINE lanes closeness(lanes distance, const Params *params) {
+#if LANES == 1
+    return rest_after(distance, params->inverse_h);
+#else
     return positive_part(1.0f - distance * params->inverse_h);
+#endif
 }
 
 // W ∝ (1 − q)⁴ (1 + 4q)

@@ -8,7 +8,6 @@
 // The walls within h of a particle: at most one an axis, as the tank is at least 2h wide.
 typedef struct {
     uint axes;      // Bit 0 for x, 1 for y, 2 for z.
-    uint mirrors;   // Those that make the present image.
     float3 beyond;  // The particle's coordinates beyond them.
 } Walls;
 
@@ -23,7 +22,7 @@ INLINE Walls walls_near(float3 point, const Params *params) {
     float3 low = xyz(params->wall_min), high = xyz(params->wall_max);
     float3 to_wall = (point - low < high - point ? low : high) - point;
     int3 near = (to_wall * to_wall < params->h * params->h) & (int3)(1, 2, 4);
-    return (Walls){near.x | near.y | near.z, 0, point + 2.0f * to_wall};
+    return (Walls){near.x | near.y | near.z, point + 2.0f * to_wall};
 }
 
 INLINE Image unmirrored(float3 point) { return (Image){point, (float3)(1.0f), (float3)(1.0f)}; }
@@ -31,23 +30,23 @@ INLINE Image unmirrored(float3 point) { return (Image){point, (float3)(1.0f), (f
 INLINE bool is_mirrored(Image image) { return image.flip.x + image.flip.y + image.flip.z < 3.0f; }
 
 // `mirrors` steps through the subsets of the walls: up to 7 images in a corner.
-INLINE bool next_image(Walls *walls, Image *image, float3 point, const Params *params) {
-    walls->mirrors = (walls->mirrors - walls->axes) & walls->axes;
-    int3 mirrored = ((int3)(walls->mirrors) & (int3)(1, 2, 4)) != 0;
+INLINE bool next_image(uint *mirrors, Image *image, float3 point, const Params *params) {
+    Walls walls = walls_near(point, params);
+    *mirrors = (*mirrors - walls.axes) & walls.axes;
+    int3 mirrored = ((int3)(*mirrors) & (int3)(1, 2, 4)) != 0;
     float3 along = mirrored ? (float3)(1.0f - 2.0f * params->friction) : (float3)(1.0f);
-    *image = (Image){mirrored ? walls->beyond : point, mirrored ? (float3)(-1.0f) : (float3)(1.0f),
-                     along.yzx * along.zxy};
-    return walls->mirrors != 0;
+    *image = (Image){mirrored ? walls.beyond : point, mirrored ? (float3)(-1.0f) : (float3)(1.0f), along.yzx * along.zxy};
+    return *mirrors != 0;
 }
 
 #define FOR_EACH_IMAGE(point, params, image) \
-    Walls walls = walls_near(point, params); \
-    for (Image image; next_image(&walls, &image, point, params);)
+    uint mirrors = 0;                        \
+    for (Image image; next_image(&mirrors, &image, point, params);)
 
 #define FOR_ITSELF_AND_EACH_IMAGE(point, params, image) \
-    Walls walls = walls_near(point, params);            \
+    uint mirrors = 0;                                   \
     Image image = unmirrored(point);                    \
-    for (bool more_images = true; more_images; more_images = next_image(&walls, &image, point, params))
+    for (bool more_images = true; more_images; more_images = next_image(&mirrors, &image, point, params))
 
 // Takes a point that crossed a periodic face to the other side, and holds it `margin` off the walls.
 INLINE float3 into_tank(float3 point, float margin, const Params *params) {

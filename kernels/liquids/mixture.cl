@@ -4,12 +4,12 @@
 #include "lib/smoothing.cl"
 #include "lib/tickets.cl"
 #include "liquids/traits.cl"
-#include "neighbours.cl"
+#include "neighbours/map.cl"
 
 kernel void sort_traits(global const Status *status, global const uint *restrict cell_start, global const Ticket *restrict tickets,
                         global const float4 *restrict traits, global float4 *restrict sorted_traits) {
     uint i = get_global_id(0);
-    if (i < status->slots && tickets[i].cell != REMOVED) sorted_traits[sorted_slot(i, cell_start, tickets)] = traits[i];
+    if (i < status->slots && tickets[i].cell != REMOVED) sorted_traits[sorted_slot(i, status, cell_start, tickets)] = traits[i];
 }
 
 // A pair trades equal amounts (Cleary & Monaghan 1999), so the dye is conserved.

@@ -7,7 +7,7 @@
 #include "integrate.cl"
 #include "lib/walls.cl"
 #include "liquids/traits.cl"
-#include "neighbours.cl"
+#include "neighbours/around.cl"
 #include "solids/impulses.cl"
 #include "solids/mirror.cl"
 

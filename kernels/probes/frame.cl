@@ -1,5 +1,5 @@
 // What the probes' kernels share. They look at the state that a step has left, and change none of it.
-#include "neighbours.cl"
+#include "neighbours/around.cl"
 #include "solids/world.cl"
 
 #define PROBE_ARGUMENTS                                                                             \

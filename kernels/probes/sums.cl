@@ -56,7 +56,7 @@ kernel void sum_probe(PROBE_ARGUMENTS, uint number, uint has_traits, global cons
             if (here.y < params.tank_min.y + FRONT_HEIGHT * params.spacing && along > 0.0f && velocity[i].w > FRONT_DENSITY * params.ro0)
                 atomic_max(&front_bins[min((uint)(along / front_bin(&params)), FRONT_BINS - 1u)], as_uint(along));
         } else {
-            float4 motion = sorted_velocity[i];
+            global const float4 *motions = sorted_velocity;
             uint solid = OBJECTS ? nearest_solid[i] : NO_SOLID;
             float3 push = 0.0f;
             if (probe->solid == NO_SOLID && solid == NO_SOLID) {

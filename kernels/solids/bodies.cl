@@ -3,14 +3,10 @@
 #include "integrate.cl"
 #include "lib/team.cl"
 #include "solids/contacts.cl"
-#include "solids/impulses.cl"
+#include "solids/hold.cl"
 #include "tank.cl"
 
 #define CONTACT_ROUNDS 4
-
-// A body lighter than the liquid's hold on it would overshoot in each step. While that lasts, it
-// gets this many times that hold as its inertia. Its weight, and so its waterline, stay its own.
-#define STABLE_INERTIA 1.25f
 
 INLINE void drag_by_hand(Mover *mover, Pose pose, float step, const Hand *hand) {
     float3 arm = rotate_by(quaternion(pose.rotation), xyz(hand->held_at));
@@ -30,12 +26,7 @@ INLINE void kick_body(uint body, global const Status *status, const Hand *hand, 
     float3 inertia = xyz(solid->inertia), arm = rotate_by(quaternion(pose.rotation), xyz(solid->mass_center));
     float step = status->kick;
 
-    // A hinge is an origin that cannot move, and a first axis that is the only one to turn about.
-    float is_loose = solid->is_hinged ? 0.0f : 1.0f;
-    world->bodies[body].inverse_mass = along_axes(axes, is_loose / fmax(STABLE_INERTIA * load.hold, solid->mass));
-    world->bodies[body].inverse_inertia =
-        along_axes(axes, (float3)(1.0f, is_loose, is_loose) / fmax(STABLE_INERTIA * load.turning_hold, inertia));
-
+    set_inertia(body, load, world);
     float3 weight = step * solid->mass * apparent_gravity(xyz(pose.position) + arm, velocity_at(pose, arm), status);
     // Euler's equations, for the spin as seen from outside the tank.
     float3 spin = rotate_back(axes, xyz(pose.spin) + xyz(status->tank.spin));

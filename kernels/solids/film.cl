@@ -2,7 +2,7 @@
 // Without that film, a light body would stick to the floor or a wall like a suction cup.
 #include "lib/smoothing.cl"
 #include "lib/team.cl"
-#include "neighbours.cl"
+#include "neighbours/around.cl"
 #include "solids/contacts.cl"
 
 // A face with liquid all along it sees more than this share of the rest density.

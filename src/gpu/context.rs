@@ -59,6 +59,15 @@ impl Gpu {
         1 << self.device.largest_group.min(128).ilog2()
     }
 
+    /// The most work-items in one launch. A desktop resets a GPU that one launch holds for seconds; this many
+    /// take a few milliseconds, or a tenth of a second in the slowest kernels on a slow device.
+    pub(super) fn longest_launch(&self) -> usize {
+        match self.device.kind {
+            DeviceKind::Gpu => self.device.compute_units.max(1) as usize * (1 << 14),
+            DeviceKind::Cpu => usize::MAX,
+        }
+    }
+
     /// Work-items in a group that shares a sum. A CPU core is fastest alone, with no barriers.
     pub(super) fn team_size(&self) -> usize {
         match self.device.kind {
@@ -73,7 +82,7 @@ impl Gpu {
     }
 
     /// The neighbours that one work-item takes at once: see `kernels/lib/lanes.cl`.
-    pub(super) fn lanes(&self) -> u64 {
+    pub fn lanes(&self) -> u64 {
         match (self.device.kind, self.device.floats_per_vector) {
             (DeviceKind::Cpu, width @ (4 | 8 | 16)) => width,
             _ => 1,

@@ -6,6 +6,9 @@ use serde::Serialize;
 use super::driver_advice;
 use crate::error::{Error, Result};
 
+/// Its major number, and then its minor, in `cl_nv_device_attribute_query`.
+const COMPUTE_CAPABILITY_NV: u32 = 0x4000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum DeviceKind {
@@ -40,6 +43,9 @@ pub struct Device {
     pub(super) largest_group: usize,
     #[serde(skip)]
     pub(super) floats_per_vector: u64,
+    /// Whether it has NVIDIA's instruction for the dot product of four bytes.
+    #[serde(skip)]
+    pub(super) has_dp4a: bool,
     #[serde(skip)]
     megahertz: u64,
     #[serde(skip)]
@@ -113,10 +119,11 @@ impl Device {
     fn describe(index: usize, platform_id: PlatformId, id: DeviceId) -> Result<Self> {
         let text = |info| Result::<_>::Ok(core::get_device_info(id, info)?.to_string().trim().to_owned());
         // Answers are 4 or 8 bytes wide, and every platform that Undine builds for is little-endian.
-        let number = |info: DeviceInfo| {
-            let bytes = core::get_device_info_raw(id, info as u32)?;
+        let raw = |info: u32| {
+            let bytes = core::get_device_info_raw(id, info)?;
             Result::<_>::Ok(bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
         };
+        let number = |info: DeviceInfo| raw(info as u32);
         let is_cpu = number(DeviceInfo::Type)? & DeviceType::CPU.bits() != 0;
         Ok(Self {
             index,
@@ -131,6 +138,8 @@ impl Device {
             platform_id,
             largest_group: number(DeviceInfo::MaxWorkGroupSize)? as usize,
             floats_per_vector: number(DeviceInfo::NativeVectorWidthFloat)?,
+            has_dp4a: text(DeviceInfo::Extensions)?.contains("cl_nv_device_attribute_query")
+                && [raw(COMPUTE_CAPABILITY_NV)?, raw(COMPUTE_CAPABILITY_NV + 1)?] >= [6, 1],
             megahertz: number(DeviceInfo::MaxClockFrequency)?,
             shares_host_memory: number(DeviceInfo::HostUnifiedMemory).is_ok_and(|shares| shares != 0),
             extensions: text(DeviceInfo::Extensions)?,

@@ -1,5 +1,7 @@
 //! Launching kernels.
 
+use std::ops::Range;
+
 use bytemuck::Pod;
 use ocl::core::{self, ArgVal, Event, KernelWorkGroupInfo, KernelWorkGroupInfoResult};
 
@@ -68,21 +70,30 @@ impl Kernel {
 
     /// Enqueues at least `items` work-items; the kernel ignores the spare ones.
     pub fn launch(&self, items: usize, arguments: &[&dyn Argument]) -> Result<()> {
-        self.enqueue(items.div_ceil(self.group_size).max(1), self.group_size, arguments)
+        self.pass(arguments)?;
+        let (groups, most) =
+            (items.div_ceil(self.group_size).max(1), self.gpu.longest_launch() / self.group_size);
+        (0..groups).step_by(most).try_for_each(|first| {
+            self.enqueue(first..groups.min(first.saturating_add(most)), self.group_size)
+        })
     }
 
     /// Enqueues `teams` work-groups of `TEAM_SIZE`.
     pub fn launch_teams(&self, teams: usize, arguments: &[&dyn Argument]) -> Result<()> {
-        self.enqueue(teams, self.gpu.team_size(), arguments)
+        self.pass(arguments)?;
+        self.enqueue(0..teams, self.gpu.team_size())
     }
 
-    fn enqueue(&self, groups: usize, group_size: usize, arguments: &[&dyn Argument]) -> Result<()> {
+    fn pass(&self, arguments: &[&dyn Argument]) -> Result<()> {
         let mut index = 0;
         let mut set = |value: ArgVal| {
             index += 1;
             Ok(core::set_kernel_arg(&self.kernel, index - 1, value)?)
         };
-        arguments.iter().try_for_each(|argument| argument.pass(&mut set))?;
+        arguments.iter().try_for_each(|argument| argument.pass(&mut set))
+    }
+
+    fn enqueue(&self, groups: Range<usize>, group_size: usize) -> Result<()> {
         let mut event = self.gpu.stopwatch.is_running().then(Event::null);
         // SAFETY: each kernel stays within the buffers and counts that its stage passes it.
         unsafe {
@@ -90,8 +101,8 @@ impl Kernel {
                 &self.gpu.queue,
                 &self.kernel,
                 1,
-                None,
-                &[groups * group_size, 1, 1],
+                Some([groups.start * group_size, 0, 0]),
+                &[groups.len() * group_size, 1, 1],
                 Some([group_size, 1, 1]),
                 None::<Event>,
                 event.as_mut(),

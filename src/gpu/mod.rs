@@ -1,5 +1,6 @@
 //! OpenCL: choosing a device, building programs, buffers, launches and their timing.
 
+mod bandwidth;
 mod buffer;
 mod cache;
 mod context;

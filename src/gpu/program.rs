@@ -27,7 +27,12 @@ pub struct Program {
 impl Program {
     pub fn build(gpu: &Gpu, recipe: Recipe) -> Result<Self> {
         let options = options(gpu, &recipe);
-        let source = recipe.define("LANES", gpu.lanes()).define("TEAM_SIZE", gpu.team_size()).assemble()?;
+        let source = recipe
+            .define("LANES", gpu.lanes())
+            .define("HAS_DP4A", u8::from(gpu.device.has_dp4a))
+            .define("GROUP_SIZE", gpu.group_size())
+            .define("TEAM_SIZE", gpu.team_size())
+            .assemble()?;
         let key = xxhash_rust::xxh3::xxh3_128(
             format!("{}{}{}", gpu.device.fingerprint(), options, source.text).as_bytes(),
         );

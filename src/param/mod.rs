@@ -101,7 +101,7 @@ pub struct Param {
     pub key: &'static str,
     pub section: &'static str,
     pub name: &'static str,
-    /// Which further liquid it is of, if any.
+    /// The place of its liquid among the further ones, if it is of one.
     pub liquid: Option<usize>,
     /// The name on the panel.
     pub label: &'static str,
@@ -131,7 +131,9 @@ impl Param {
 
     /// Whether a change of it changes the liquid at once.
     pub fn steers(&self) -> bool {
-        self.effect == Effect::Live && !["view", "camera"].contains(&self.section)
+        self.effect == Effect::Live
+            && !["view", "camera"].contains(&self.section)
+            && self.name != view::color.name
     }
 
     pub fn help(&self) -> &'static str {

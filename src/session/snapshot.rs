@@ -66,6 +66,8 @@ pub struct Measures {
     pub time_step: f64,
     /// What keeps it from being longer.
     pub step_limit: &'static str,
+    /// Of the last density solve, if there are any.
+    pub iterations: u32,
     /// Seconds a step.
     pub stages: Vec<(&'static str, f64)>,
 }

@@ -324,6 +324,7 @@ impl Worker {
         self.measures.summary = simulation.summary()?;
         self.measures.time_step = simulation.clock.step();
         self.measures.step_limit = step_limit(&simulation.liquid, simulation.clock.step());
+        self.measures.iterations = simulation.clock.status.iterations;
         let stages = std::mem::take(&mut simulation.stage_times).per_step();
         if !stages.is_empty() {
             self.measures.stages = stages;

@@ -19,6 +19,9 @@ const MOST_SOUND_STEPS: f64 = 16.0;
 const ITERATIONS_PER_SOUND_STEP: f64 = 2.5;
 const SPARE_ITERATIONS: u32 = 2;
 
+/// The divergence solve gets one for so many: what it leaves, the density solve takes up.
+const DENSITY_PER_DIVERGENCE: u32 = 4;
+
 /// The planned stiffness over k, at most. Those iterations suffice for it.
 const MOST_FIRMNESS: f64 = 2.5;
 
@@ -107,15 +110,20 @@ impl Incompressible {
             ],
         )?;
         // Iteration 0 is the warm start's push.
-        (0..=self.constants.most_iterations / 4)
+        (0..=self.constants.most_iterations.div_ceil(DENSITY_PER_DIVERGENCE))
             .try_for_each(|iteration| self.iterate(state, Solve::Divergence, iteration, &p.sorted_velocity))
     }
 
     /// Corrects those after it.
     pub fn solve_density(&self, state: &State) -> Result<()> {
+        (1..=self.constants.most_iterations).try_for_each(|iteration| {
+            self.iterate(state, Solve::Density, iteration, &state.particles.velocity)
+        })
+    }
+
+    /// Stores the whole pressure, and plans the next step.
+    pub fn finish(&self, state: &State) -> Result<()> {
         let State { params, status, emitters: e, particles: p, .. } = state;
-        (1..=self.constants.most_iterations)
-            .try_for_each(|iteration| self.iterate(state, Solve::Density, iteration, &p.velocity))?;
         let fields = Group([&self.pressures, &p.position, &p.velocity, &self.divergence_share]);
         self.finish.launch(
             state.in_use,
@@ -136,11 +144,15 @@ impl Incompressible {
             &self.foreseen,
             &self.pressures,
         ]);
-        if (solve, iteration) == (Solve::Density as u32, 1) {
+        // The last push has foreseen all but what the other forces and the bodies have done since.
+        if (solve, iteration) == (Solve::Density as u32, 1) || iteration > 0 && self.push_bodies.is_some() {
             self.foresee.launch(state.in_use, &[&shared, &fields])?;
         }
         if iteration > 0 {
-            self.find_pressure.launch(state.in_use, &[&shared, &fields])?;
+            self.find_pressure.launch(
+                state.in_use,
+                &[&shared, &fields, &state.emitters.emitters, &state.emitters.nozzles],
+            )?;
         }
         self.push_apart.launch(state.in_use, &[&shared, &fields, state.liquids.traits()])?;
         self.push_bodies.iter().try_for_each(|kernel| kernel.launch_teams(1, &[&shared]))

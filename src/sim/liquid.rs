@@ -189,8 +189,10 @@ impl Liquid {
             );
             limits.push(Limit { param: &fluid::k, message });
         }
-        for (number, (liquid, material)) in (1..).zip(self.further.iter().zip(settings.liquids.0)) {
-            let (param, ro0) = (MATERIAL_PARAMS[number][0], liquid.inertia * model.scene.settings.fluid.ro0);
+        for (number, (liquid, material)) in
+            (1..).zip(further_liquids(model, settings, ro0).iter().zip(settings.liquids.0))
+        {
+            let (param, ro0) = (MATERIAL_PARAMS[number][0], liquid.inertia * ro0);
             if (ro0 / material.ro0 - 1.0).abs() > 0.01 {
                 let (key, ro0) = (model.scene.key_of(param), text::short(ro0));
                 let message = format!(
@@ -225,14 +227,7 @@ impl Liquid {
         self.surface_tension = settings.fluid.surface_tension;
         self.wetting = settings.fluid.wetting;
         self.dye_diffusion = settings.fluid.dye_diffusion;
-        let (mut lightest, mut heaviest) = (1.0f64, 1.0f64);
-        let materials = settings.liquids.0.iter().take(model.scene.liquids.len());
-        self.further = Vec::from_iter(materials.map(|material| {
-            let inertia = material.ro0 / model.scene.settings.fluid.ro0;
-            let inertia = inertia.max(heaviest / MOST_DENSITY_RATIO).min(lightest * MOST_DENSITY_RATIO);
-            (lightest, heaviest) = (lightest.min(inertia), heaviest.max(inertia));
-            Further { inertia, viscosity: material.viscosity, surface_tension: material.surface_tension }
-        }));
+        self.further = further_liquids(model, settings, self.ro0);
         self.gravity = settings.domain.gravity;
         self.friction = settings.domain.friction;
         self.speed_loss = settings.domain.speed_loss;
@@ -264,6 +259,18 @@ impl Liquid {
         let wanted = settings.fluid.k.unwrap_or(self.stiffness_for(settings.solver.compression));
         wanted.max(LEAST_STIFFNESS_PER_HEAD * self.head.get())
     }
+}
+
+/// Each keeps the density that `settings` give it, as far as that of the first liquid, `ro0`, and the others allow.
+fn further_liquids(model: &Model, settings: &Settings, ro0: f64) -> Vec<Further> {
+    let (mut lightest, mut heaviest) = (1.0f64, 1.0f64);
+    let further = settings.liquids.0.iter().take(model.scene.liquids.len()).map(|material| {
+        let inertia =
+            (material.ro0 / ro0).max(heaviest / MOST_DENSITY_RATIO).min(lightest * MOST_DENSITY_RATIO);
+        (lightest, heaviest) = (lightest.min(inertia), heaviest.max(inertia));
+        Further { inertia, viscosity: material.viscosity, surface_tension: material.surface_tension }
+    });
+    further.collect()
 }
 
 /// Moves `value` toward `target` by at most the factor e^`rate`.

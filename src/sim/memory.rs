@@ -9,17 +9,16 @@ use crate::gpu::{Device, Scan};
 use crate::param::Method;
 use crate::text;
 
-/// The map is laid out in tiles of this many particles, and loads may run this far past the last.
+/// The map is laid out in tiles of this many particles, and loads may run twice as far past the last.
 const TILE: usize = 32;
 
-/// Most particles have neighbours in at most eight of their nine rows. Each word more would take
-/// 8 bytes a particle and save under 1% of the time.
-pub(super) const MAP_WORDS: usize = 8;
+/// One for each row of the grid around a particle.
+pub(super) const MAP_WORDS: usize = 9;
 
 /// The sort's tickets borrow the map's memory, and need this much of it.
 const LEAST_MAP_WORDS: usize = 2;
 
-const CELLS_PER_PARTICLE: usize = 2;
+const CELLS_PER_PARTICLE: f64 = 2.0;
 const LEAST_CELLS: usize = 4096;
 
 /// The driver, the display and the vertex buffer need the rest.
@@ -42,11 +41,13 @@ pub struct Footprint {
 impl Footprint {
     pub fn new(model: &Model) -> Self {
         let particles = model.supply.capacity;
-        let slots = (particles as usize + TILE).next_multiple_of(TILE);
+        let slots = (particles as usize + 2 * TILE).next_multiple_of(TILE);
         Self {
             slots,
             beside_solids: if model.has_objects() { slots } else { 0 },
-            cells: (particles as usize * CELLS_PER_PARTICLE).max(LEAST_CELLS).next_multiple_of(Scan::GRAIN),
+            cells: ((particles as f64 * CELLS_PER_PARTICLE) as usize)
+                .max(LEAST_CELLS)
+                .next_multiple_of(Scan::GRAIN),
             map_words: MAP_WORDS,
             for_liquids: liquids::bytes_each_at_start(model),
             for_solves: if model.scene.settings.solver.method == Method::Dfsph {
@@ -94,4 +95,21 @@ impl Footprint {
             + self.cells * size_of::<u32>()
             + self.beside_solids * Particles::BYTES_BESIDE_SOLIDS) as u64
     }
+}
+
+/// A particle's words of the map that are in use, in a liquid at rest.
+const USUAL_WORDS: f64 = 6.5;
+
+/// The bytes that a stage of plain water must read and write for each particle, with perfect caches.
+pub fn traffic_of(stage: &str) -> Option<f64> {
+    let (record, id, ticket) = (16.0, 4.0, 8.0);
+    let (table, map) = (4.0 * CELLS_PER_PARTICLE, 8.0 * USUAL_WORDS);
+    Some(match stage {
+        "drift, hash" => 3.0 * record + id + ticket + table,
+        "scan" => 3.0 * table,
+        "sort" => 4.0 * record + 4.0 * id + 2.0 * ticket,
+        "neighbours, density" => 5.0 * record + 2.0 * id + map,
+        "acceleration, kick" => 4.0 * record + map,
+        _ => return None,
+    })
 }

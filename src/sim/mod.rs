@@ -38,7 +38,7 @@ pub use foam::foam_budget;
 pub use hand::Gesture;
 pub use histogram::{BINNED, Histogram};
 pub use liquid::{Extremes, Limit, Liquid};
-pub use memory::Footprint;
+pub use memory::{Footprint, traffic_of};
 pub use model::Model;
 pub use observe::{Frame, Poses, SolidPose, Summary};
 pub use probes::Row;

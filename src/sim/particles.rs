@@ -17,17 +17,21 @@ pub struct Particles {
     /// x, y, z and the density.
     pub velocity: Buffer<Vec4>,
     pub id: Buffer<u32>,
-    /// x, y, z and the bits of the id.
+    /// x, y, z and the bits of the id. After the density it is spare.
     pub sorted_position: Buffer<Vec4>,
     /// x, y, z before the step's kick; and the last density, then from the density on 1/ρ.
     pub sorted_velocity: Buffer<Vec4>,
+    /// See `kernels/neighbours/tags.cl`.
+    pub tags: Buffer<u32>,
+    /// Where the liquid is to move to, while it settles before the run. Else empty.
+    pub settled: Buffer<Vec4>,
     /// The normal of the solids nearby, and the distance to them. Empty in a scene with none.
     pub surface: Buffer<Vec4>,
     pub nearest_solid: Buffer<u8>,
 }
 
 impl Particles {
-    pub const BYTES_EACH: usize = 4 * size_of::<Vec4>() + size_of::<u32>();
+    pub const BYTES_EACH: usize = 4 * size_of::<Vec4>() + 2 * size_of::<u32>();
 
     pub const BYTES_BESIDE_SOLIDS: usize = size_of::<Vec4>() + size_of::<u8>();
 
@@ -39,6 +43,8 @@ impl Particles {
             id: Buffer::new(gpu, footprint.slots)?,
             sorted_position: field()?,
             sorted_velocity: field()?,
+            tags: Buffer::new(gpu, footprint.slots)?,
+            settled: Buffer::new(gpu, 0)?,
             surface: Buffer::new(gpu, footprint.beside_solids)?,
             nearest_solid: Buffer::new(gpu, footprint.beside_solids)?,
         })

@@ -21,7 +21,7 @@ pub struct Record {
     /// The probes' rows that fall within the last step.
     rows: Vec<Row>,
     foam_ticks: Option<Vec<u64>>,
-    has_traits: bool,
+    has_dye: bool,
 }
 
 /// What the state's numbers rest on. Another device or version may derive these a little differently.
@@ -58,7 +58,7 @@ impl Simulation {
             easing: self.easing || self.gesture != Gesture::None,
             bodies: self.state.world.bodies.read_all()?,
             nozzles: self.state.emitters.nozzles.read_all()?,
-            has_traits: self.traits().is_some(),
+            has_dye: self.state.liquids.mixture.as_ref().is_some_and(|mixture| mixture.has_had_dye),
             rows: self.rows_of_last_step()?,
             foam_ticks: self.foam.as_ref().map(|foam| foam.ticks.read_all()).transpose()?,
         })
@@ -129,13 +129,13 @@ impl Simulation {
             0.0
         })?;
         self.foam.iter().zip(&record.foam_ticks).try_for_each(|(foam, ticks)| foam.ticks.write(0, ticks))?;
-        self.state.liquids.mixture.take_if(|_| !record.has_traits);
+        self.state.liquids.mixture.take_if(|_| !record.has_dye && self.model.scene.liquids.is_empty());
         self.state.liquids.follow(
             &self.gpu,
             &self.model,
             &self.liquid,
             self.footprint.slots,
-            record.has_traits,
+            record.has_dye,
         )?;
         self.derive_constants()?;
         self.arrays().into_iter().try_for_each(fill)

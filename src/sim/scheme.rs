@@ -68,9 +68,9 @@ pub fn inviscid_step(liquid: &Liquid) -> f64 {
 
 /// The longest stable step, s. The device shortens it for fast particles.
 pub fn max_step(liquid: &Liquid) -> f64 {
-    let ([sound, thick, ..], inviscid) = (stable_steps(liquid), inviscid_step(liquid));
+    let ([sound, ..], inviscid) = (stable_steps(liquid), inviscid_step(liquid));
     if thick::is_needed(liquid, inviscid) {
-        return inviscid.min(thick);
+        return thick::best_step(liquid, inviscid);
     }
     // Sound and explicit viscosity act on the same modes: (step / sound)² + step · rate = 1.
     let rate = viscous_rate(liquid);
@@ -80,7 +80,7 @@ pub fn max_step(liquid: &Liquid) -> f64 {
 /// What keeps the time step as short as `step`.
 pub fn step_limit(liquid: &Liquid, step: f64) -> &'static str {
     let named = stable_steps(liquid).into_iter().zip([
-        "the stiffness",
+        if liquid.is_incompressible { "the pressure solves" } else { "the stiffness" },
         "the viscosity",
         "gravity",
         "surface tension",

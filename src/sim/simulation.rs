@@ -15,7 +15,7 @@ use super::step::{self, Step};
 use super::structs::Status;
 use super::{Gesture, incompressible, scheme, seed, solids, table};
 use crate::error::{Error, Result};
-use crate::gpu::{Gpu, Program, StageTimes};
+use crate::gpu::{Buffer, Gpu, Program, StageTimes};
 use crate::param::{Settings, fluid};
 use crate::scene::Fill;
 use crate::text;
@@ -57,7 +57,7 @@ impl Simulation {
     }
 
     pub(super) fn empty(gpu: &Gpu, footprint: Footprint, model: Model) -> Result<Self> {
-        let program = Program::build(gpu, step::recipe(&model))?;
+        let program = Program::build(gpu, step::recipe(gpu, &model))?;
         let mut simulation = Self {
             liquid: Liquid::new(&model),
             clock: Clock::default(),
@@ -123,9 +123,9 @@ impl Simulation {
             self.follow_settings()?;
             self.state.in_use = (self.state.in_use + self.state.emitters.most_births()).min(self.capacity());
             if index + 1 == steps {
-                self.gpu.stopwatch.time(|| self.step.advance(&self.state, self.clock.steps))?;
+                self.gpu.stopwatch.time(|| self.step.advance(&mut self.state, self.clock.steps))?;
             } else {
-                self.step.advance(&self.state, self.clock.steps)?;
+                self.step.advance(&mut self.state, self.clock.steps)?;
             }
             (self.clock.steps, self.is_restored) = (self.clock.steps + 1, false);
             self.follow_probes()?;
@@ -173,6 +173,7 @@ impl Simulation {
             Status { count: count as u32, next_id: count as u32, firmness: 1.0, ..Status::default() };
         self.state.in_use = count;
         if !self.model.scene.solids.is_empty() {
+            self.state.particles.settled = Buffer::new(&self.gpu, self.footprint.slots)?;
             self.state.params = scheme::settling(params, &self.liquid);
             self.prime(0.0, 0.0, 1)?;
             let mut compression = f64::INFINITY;
@@ -183,7 +184,7 @@ impl Simulation {
                     break;
                 }
             }
-            self.state.params = params;
+            (self.state.params, self.state.particles.settled) = (params, Buffer::new(&self.gpu, 0)?);
         }
         self.prime(0.0, 0.0, 1)?;
         self.prime(0.0, step / 2.0, 1)?;
@@ -199,7 +200,7 @@ impl Simulation {
     /// Steps that leave the clock alone.
     fn prime(&mut self, drift: f32, kick: f32, steps: usize) -> Result<()> {
         self.state.status.write(0, &[Status { drift, kick, ..self.clock.status }])?;
-        (0..steps).try_for_each(|_| self.step.prime(&self.state))?;
+        (0..steps).try_for_each(|_| self.step.prime(&mut self.state))?;
         self.read_status()
     }
 

@@ -2,13 +2,13 @@
 
 use super::clock::{MAX_STEP_GROWTH, TICKS_PER_SECOND};
 use super::liquids::Liquids;
-use super::memory::Footprint;
+use super::memory::{Footprint, MAP_WORDS};
 use super::model::Model;
 use super::state::State;
 use super::{histogram, solids, structs, table};
 use crate::error::Result;
 use crate::gpu::{Gpu, Group, Kernel, Program, Recipe, Scan};
-use crate::param::Field;
+use crate::param::{Field, Method};
 
 const FILES: [&str; 9] = [
     "clock.cl",
@@ -23,30 +23,40 @@ const FILES: [&str; 9] = [
 ];
 const SOLID_FILES: [&str; 3] = ["solids/move.cl", "solids/bodies.cl", "solids/film.cl"];
 
+/// A kernel gets the registers of its hungriest branch. That is the one for the few particles beside
+/// a wall or a solid, and would halve how many of the others run at once.
+const MOST_REGISTERS: u32 = 56;
+
 /// The film under a body changes slowly, and finding it takes a search.
 const FILM_EVERY: u64 = 16;
 
 /// The solver's kernels. Only the periodic axes are built into them, and whether there are solids
 /// or several liquids.
-pub fn recipe(model: &Model) -> Recipe {
-    let mut recipe =
-        recipe_of(&[&FILES[..], if model.has_objects() { &SOLID_FILES } else { &[] }].concat(), model);
-    // A kernel gets the registers of its hungriest branch. That is the one for the few particles beside
-    // a solid, and would halve how many of the others run at once.
-    recipe.most_registers = model.has_objects().then_some(72);
+pub fn recipe(gpu: &Gpu, model: &Model) -> Recipe {
+    let files = [&FILES[..], if model.has_objects() { &SOLID_FILES } else { &[] }].concat();
+    let mut recipe = recipe_of(&files, model).define("PACKED", u8::from(is_packed(gpu, model)));
+    recipe.most_registers = Some(MOST_REGISTERS);
     recipe
+}
+
+/// Whether the forces read `kernels/neighbours/packed.cl`'s particles. The pressure solves change them after that.
+pub fn is_packed(gpu: &Gpu, model: &Model) -> bool {
+    gpu.lanes() == 1 && model.scene.settings.solver.method == Method::Wcsph
 }
 
 /// Other kernels that work on the solver's state.
 pub fn recipe_of(files: &[&'static str], model: &Model) -> Recipe {
     let [x, y, z] = model.periodic().map(u8::from);
-    solids::define(Recipe::new(files))
+    let mut recipe = Recipe::new(files);
+    recipe.most_registers = model.has_objects().then_some(MOST_REGISTERS);
+    solids::define(recipe)
         .generate("generated/structs.cl", structs::c_declarations())
         .define("PERIODIC_X", x)
         .define("PERIODIC_Y", y)
         .define("PERIODIC_Z", z)
         .define("OBJECTS", u8::from(model.has_objects()))
         .define("SEVERAL_LIQUIDS", u8::from(!model.scene.liquids.is_empty()))
+        .define("MOST_WORDS", MAP_WORDS)
         .define("CELLS_PER_H", table::CELLS_PER_H)
         .define("MAX_STEP_GROWTH", format!("{MAX_STEP_GROWTH:?}f"))
         .define("TICKS_PER_SECOND", format!("{TICKS_PER_SECOND:?}f"))
@@ -69,6 +79,7 @@ pub struct Step {
     sense_film: Option<Kernel>,
     emit: Option<Kernel>,
     cells: usize,
+    is_packed: bool,
 }
 
 impl Step {
@@ -92,16 +103,17 @@ impl Step {
             sense_film: has_bodies.then(|| kernel("sense_film", "solids")).transpose()?,
             emit: (!model.scene.emitters.is_empty()).then(|| kernel("emit", "emitters")).transpose()?,
             cells: footprint.cells,
+            is_packed: is_packed(gpu, model),
         })
     }
 
     /// Advances the liquid by one time step. Only enqueues: nothing here waits for the device.
-    pub fn advance(&self, state: &State, number: u64) -> Result<()> {
+    pub fn advance(&self, state: &mut State, number: u64) -> Result<()> {
         self.run(state, true)?;
         let Some(kernel) = self.sense_film.as_ref().filter(|_| number.is_multiple_of(FILM_EVERY)) else {
             return Ok(());
         };
-        let State { world, particles: p, .. } = state;
+        let State { world, particles: p, .. } = &*state;
         kernel.launch_teams(
             state.params.solid_count as usize,
             &[&state.neighbours(), &world.arguments(), &world.patches, &p.position, &p.surface],
@@ -109,30 +121,47 @@ impl Step {
     }
 
     /// A step with the drift and kick that the status already holds, which leaves the clock alone.
-    pub fn prime(&self, state: &State) -> Result<()> {
+    pub fn prime(&self, state: &mut State) -> Result<()> {
         self.run(state, false)
     }
 
-    fn run(&self, state: &State, advance_clock: bool) -> Result<()> {
+    fn run(&self, state: &mut State, advance_clock: bool) -> Result<()> {
+        self.before_forces(state, advance_clock)?;
+        self.accelerate_and_kick(state)?;
+        self.after_forces(state, advance_clock)
+    }
+
+    fn before_forces(&self, state: &State, advance_clock: bool) -> Result<()> {
+        let (mixture, solver) =
+            (&state.liquids.mixture, state.incompressible.as_ref().filter(|_| advance_clock));
         self.begin(state, advance_clock)?;
         self.move_solids(state)?;
         self.drift_and_hash(state)?;
-        let Liquids { mixture, tension, thick, .. } = &state.liquids;
-        let solver = state.incompressible.as_ref().filter(|_| advance_clock);
         self.sort(state)?;
         solver.iter().try_for_each(|solver| solver.sort(state))?;
         mixture.iter().try_for_each(|mixture| mixture.sort(state))?;
         self.map_and_density(state)?;
         mixture.iter().try_for_each(|mixture| mixture.spread(state))?;
-        solver.iter().try_for_each(|solver| solver.solve_divergence(state))?;
-        self.accelerate_and_kick(state)?;
+        solver.iter().try_for_each(|solver| solver.solve_divergence(state))
+    }
+
+    fn after_forces(&self, state: &State, advance_clock: bool) -> Result<()> {
+        let Liquids { mixture, tension, thick, .. } = &state.liquids;
+        let solver = state.incompressible.as_ref().filter(|_| advance_clock);
+        // A liquid that is thick enough for several stages would creep if they saw only a part of its pressure.
+        let (thick_before, thick_after) = match thick {
+            Some(thick) if solver.is_some() && thick.stages > 1 => (None, Some(thick)),
+            _ => (thick.as_ref(), None),
+        };
         if state.params.settling == 0.0 {
             tension.iter().try_for_each(|tension| tension.run(state))?;
-            thick.iter().try_for_each(|thick| thick.run(state))?;
+            thick_before.iter().try_for_each(|thick| thick.run(state))?;
         }
         self.kick_bodies(state, false)?;
         if let Some(solver) = solver {
             solver.solve_density(state)?;
+            thick_after.iter().try_for_each(|thick| thick.run(state))?;
+            solver.finish(state)?;
             self.kick_bodies(state, true)?;
         }
         self.emit(state)?;
@@ -170,7 +199,7 @@ impl Step {
 
     fn drift_and_hash(&self, state: &State) -> Result<()> {
         let State { params, grid, status, particles: p, cell_start, map: tickets, world, .. } = state;
-        let settled = &p.sorted_position;
+
         self.drift_and_hash.launch(
             state.in_use,
             &[
@@ -181,7 +210,7 @@ impl Step {
                 &p.position,
                 &p.velocity,
                 &p.id,
-                settled,
+                &p.settled,
                 &p.nearest_solid,
                 tickets,
                 cell_start,
@@ -190,15 +219,17 @@ impl Step {
     }
 
     fn sort(&self, state: &State) -> Result<()> {
-        let State { params, status, particles: p, cell_start, map: tickets, world, .. } = state;
+        let State { params, grid, status, particles: p, cell_start, map: tickets, world, .. } = state;
         self.scan.run(cell_start)?;
         self.list_members.launch(state.in_use, &[status, cell_start, &(self.cells as u32 - 1), tickets])?;
         let (from, to) = (
             Group([&p.position, &p.velocity, &p.id]),
-            Group([&p.sorted_position, &p.sorted_velocity, &p.surface, &p.nearest_solid]),
+            Group([&p.sorted_position, &p.sorted_velocity, &p.surface, &p.nearest_solid, &p.tags]),
         );
-        self.reorder
-            .launch(state.in_use, &[params, status, &world.arguments(), cell_start, tickets, &from, &to])
+        self.reorder.launch(
+            state.in_use,
+            &[params, grid, status, &world.arguments(), cell_start, tickets, &from, &to],
+        )
     }
 
     fn map_and_density(&self, state: &State) -> Result<()> {
@@ -208,22 +239,33 @@ impl Step {
             &[
                 &state.neighbours(),
                 &p.sorted_position,
+                &p.tags,
                 &p.sorted_velocity,
+                &p.velocity,
                 &p.position,
                 &p.id,
                 &p.surface,
                 &p.nearest_solid,
+                &state.emitters.emitters,
+                &state.emitters.nozzles,
             ],
         )
     }
 
-    fn accelerate_and_kick(&self, state: &State) -> Result<()> {
-        let State { hand, world, emitters: e, particles: p, .. } = state;
+    fn accelerate_and_kick(&self, state: &mut State) -> Result<()> {
+        let State { hand, world, emitters: e, particles: p, .. } = &*state;
+        // The packed particles borrow the buffer of the velocities, which then move to the spare one.
+        let (motions, kicked) = if self.is_packed {
+            (&p.velocity, &p.sorted_position)
+        } else {
+            (&p.sorted_velocity, &p.velocity)
+        };
         let fields = Group([
             &p.position,
             &p.sorted_velocity,
-            &p.velocity,
-            &p.sorted_position,
+            motions,
+            kicked,
+            &p.settled,
             &p.surface,
             &p.nearest_solid,
             state.liquids.traits(),
@@ -233,7 +275,11 @@ impl Step {
         self.accelerate_and_kick.launch(
             state.in_use,
             &[&state.neighbours_with(&params), hand, &world.arguments(), &e.emitters, &e.nozzles, &fields],
-        )
+        )?;
+        if self.is_packed {
+            std::mem::swap(&mut state.particles.velocity, &mut state.particles.sorted_position);
+        }
+        Ok(())
     }
 
     fn kick_bodies(
@@ -274,7 +320,6 @@ impl Step {
                 &state.neighbours(),
                 &world.arguments(),
                 &jets,
-                &p.sorted_position,
                 &p.position,
                 &p.velocity,
                 &p.id,

@@ -259,9 +259,15 @@ crate::gpu::device_structs! {
     /// How space maps to the cell table: see `kernels/lib/grid.cl`.
     Grid {
         cells_per_metre: Vec3,
+        /// In cells. It starts the rows at the floor and a wall, so that few warps have particles beside those.
+        shift: Vec3,
         cell_over_h: Vec3,
         /// The tank's size, for its periodic axes.
         period: Vec3,
+        /// See `kernels/neighbours/`: ranges in a metre, and the length of a packed coordinate's last bit.
+        tag_laps: Vec3,
+        packed_laps: Vec3,
+        packed_step: Vec3,
         cells_per_h: f32,
         h_squared: f32,
         /// Cells in a row of the table.
@@ -302,11 +308,10 @@ crate::gpu::device_structs! {
         iterations: u32,
     }
 
-    /// The sort's notes on a particle, and on the slot with the same index.
+    /// The sort's notes on a particle.
     Ticket {
         cell: u32,
         arrival: u32,
-        member: u32,
     }
 
     /// A time within the last step.

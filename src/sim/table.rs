@@ -13,6 +13,11 @@ pub const CELLS_PER_H: u32 = 4;
 /// A scattered row takes at most this share of the table, so that those around a point can stay apart.
 const SCATTERED_ROWS: u32 = 64;
 
+/// In h. A candidate is at most 2h away along an axis, and a mirror image's neighbour 3h: neither may
+/// wrap around to within h.
+const TAG_RANGE: f64 = 3.0;
+const PACKED_RANGE: f64 = 4.1;
+
 pub fn layout(model: &Model, footprint: &Footprint, h: f64) -> Grid {
     let (tank, periodic) = (model.tank(), BVec3::from(model.periodic()));
     let finest = DVec3::new(h / f64::from(CELLS_PER_H), h, h);
@@ -25,13 +30,25 @@ pub fn layout(model: &Model, footprint: &Footprint, h: f64) -> Grid {
     );
     let table = footprint.cells as u32 - 1;
 
+    // A range that fits whole times into a periodic axis wraps with it.
+    let range = |least: f64| {
+        DVec3::select(
+            periodic,
+            tank.size() / (tank.size() / least).floor().max(DVec3::ONE),
+            DVec3::splat(least),
+        )
+    };
     let with_rows = |columns: u32, cells_x: f64, (stride_y, stride_z): (f64, f64)| {
         let cell = DVec3::select(periodic, tank.size() / cells.with_x(cells_x), finest);
         let fixed_point = |fraction: f64| (fraction.fract() * 2f64.powi(32)) as u32;
         Grid {
             cells_per_metre: cell.recip().as_vec3(),
+            shift: (-tank.min / cell).fract_gl().with_x(0.0).as_vec3(),
             cell_over_h: (cell / h).as_vec3(),
             period: tank.size().as_vec3(),
+            tag_laps: range(TAG_RANGE * h).recip().as_vec3(),
+            packed_laps: range(PACKED_RANGE * h).recip().as_vec3(),
+            packed_step: (range(PACKED_RANGE * h) / 2f64.powi(32)).as_vec3(),
             cells_per_h: (h / cell.x).min(f64::from(CELLS_PER_H)) as f32,
             h_squared: (h * h) as f32,
             columns,

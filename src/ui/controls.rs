@@ -5,7 +5,8 @@ use egui::{Align, Button, DragValue, Label, Layout, Response, RichText, SliderCl
 use glam::DVec3;
 
 use super::{Action, theme};
-use crate::param::{AXES, Effect, Kind, Param, Range, Slider, Value, fluid, view};
+use crate::param::{AXES, Effect, Kind, MATERIAL_PARAMS, Param, Range, Slider, Value, fluid, view};
+use crate::scene::MOST_DENSITY_RATIO;
 use crate::session::Snapshot;
 use crate::sim::SUPPORT_LIMITS;
 use crate::text;
@@ -173,6 +174,18 @@ fn slider(param: &Param, snapshot: &Snapshot) -> Slider {
         ),
         _ if *param == fluid::k => Slider::Logarithmic(0.1 * liquid.head.get(), 3000.0 * liquid.head.get()),
         _ if *param == fluid::spacing => Slider::Logarithmic(spacing / 4.0, spacing * 2.0),
+        // It stays within what a restart accepts.
+        _ if param.name == fluid::ro0.name && !liquid.further.is_empty() => {
+            let own = MATERIAL_PARAMS.map(|params| params[0]).into_iter().take(1 + liquid.further.len());
+            let others =
+                own.filter(|other| *other != param).filter_map(|other| match snapshot.settings.get(other) {
+                    Value::Number(density) => Some(density),
+                    _ => None,
+                });
+            let (lightest, heaviest) =
+                others.fold((f64::MAX, 0.0f64), |(low, high), density| (low.min(density), high.max(density)));
+            Slider::Logarithmic(heaviest / MOST_DENSITY_RATIO, lightest * MOST_DENSITY_RATIO)
+        }
         _ => param.slider,
     }
 }

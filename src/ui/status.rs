@@ -61,11 +61,16 @@ pub fn performance(ui: &mut Ui, view: &View, snapshot: &Snapshot) {
             let route = format!("{} ({})", sharing.route.kind(), sharing.route.name());
             let step =
                 format!("{} ms, limited by {}", text::short(1e3 * measures.time_step), measures.step_limit);
+            let iterations = measures.iterations.to_string();
             for (name, value, details) in [
                 ("Device", &sharing.gpu.device.name, &[][..]),
                 ("Vertex buffer", &route, &sharing.refusals),
                 ("Time step", &step, &[]),
-            ] {
+                ("Iterations", &iterations, &[]),
+            ]
+            .into_iter()
+            .take(3 + usize::from(snapshot.liquid.is_incompressible))
+            {
                 ui.weak(name);
                 let label = ui.add(Label::new(value).truncate());
                 if !details.is_empty() {

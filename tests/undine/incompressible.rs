@@ -1,7 +1,5 @@
 //! `solver.method = "dfsph"`
 
-use std::path::Path;
-
 use crate::support::*;
 
 const DFSPH: &str = "solver.method=dfsph";
@@ -28,8 +26,9 @@ fn a_dam_break_holds_its_compression_gains_no_energy_and_ignores_batches() {
 
 #[test]
 fn still_water_has_its_pressure() {
-    let options = format!("--set {DFSPH} --set solver.compression=0.001 --set fluid.spacing=0.02");
-    assert!(json(undine(Path::new("."), &format!("validate hydrostatic {options}")))[0]["checks"].is_array());
+    assert_valid(&format!(
+        "hydrostatic --set {DFSPH} --set solver.compression=0.001 --set fluid.spacing=0.02"
+    ));
 }
 
 #[test]

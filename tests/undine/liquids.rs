@@ -1,7 +1,5 @@
 //! Thick liquids, surface tension, several liquids and dye.
 
-use std::path::Path;
-
 use glam::DVec3;
 use undine::param::{MATERIAL_PARAMS, Value, domain, fluid, solver};
 use undine::scene::{Location, SceneSource};
@@ -17,10 +15,8 @@ fn frame_at(session: &mut Session, time: f64) -> Frame {
 
 #[test]
 fn layers_a_swinging_drop_and_dye_pass_their_accuracy_cases() {
-    for cases in ["layers --set fluid.spacing=0.0125", "rayleigh dye"] {
-        let report = json(undine(Path::new("."), &format!("validate {cases}")));
-        assert!(report[0]["checks"][0]["error"].is_number());
-    }
+    assert_valid("layers --set fluid.spacing=0.0125");
+    assert_valid("rayleigh dye");
 }
 
 #[test]

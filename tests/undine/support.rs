@@ -121,3 +121,12 @@ pub fn assert_refused(mut command: Command, code: i32, expected: &str) {
         "{message}"
     );
 }
+
+/// `options` are those of `undine validate`.
+#[track_caller]
+pub fn assert_valid(options: &str) {
+    let cases = json(undine(Path::new("."), &format!("validate {options}")));
+    let checks: Vec<_> =
+        cases.as_array().unwrap().iter().flat_map(|case| case["checks"].as_array().unwrap()).collect();
+    assert!(!checks.is_empty() && checks.iter().all(|check| check["passed"] == true), "{cases}");
+}

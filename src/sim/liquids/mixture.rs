@@ -5,6 +5,7 @@ use glam::Vec4;
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Group, Kernel, Program};
 use crate::sim::state::State;
+use crate::sim::structs::Params;
 use crate::sim::{Model, step};
 
 pub struct Mixture {
@@ -14,6 +15,8 @@ pub struct Mixture {
     /// See `kernels/liquids/traits.cl`.
     pub traits: Buffer<Vec4>,
     sorted: Buffer<Vec4>,
+    /// Until then there is nothing to diffuse.
+    pub has_had_dye: bool,
 }
 
 impl Mixture {
@@ -26,6 +29,7 @@ impl Mixture {
             emit: kernel("emit_traits")?,
             traits: Buffer::new(gpu, slots)?,
             sorted: Buffer::new(gpu, slots)?,
+            has_had_dye: model.scene.tints().any(|tint| tint.dye > 0.0),
         })
     }
 
@@ -39,7 +43,9 @@ impl Mixture {
         let p = &state.particles;
         let fields =
             Group([&state.liquids.table, &p.position, &p.sorted_velocity, &self.sorted, &self.traits]);
-        self.spread.launch(state.in_use, &[&state.neighbours(), &state.hand, &fields])
+        let dye_diffusion = if self.has_had_dye { state.params.dye_diffusion } else { 0.0 };
+        let params = Params { dye_diffusion, ..state.params };
+        self.spread.launch(state.in_use, &[&state.neighbours_with(&params), &state.hand, &fields])
     }
 
     pub fn emit(&self, State { params, status, emitters: e, .. }: &State) -> Result<()> {

@@ -70,6 +70,7 @@ impl Liquids {
         if has_dye && self.mixture.is_none() {
             self.mixture = Some(Mixture::new(gpu, model, slots)?);
         }
+        self.mixture.iter_mut().for_each(|mixture| mixture.has_had_dye |= has_dye);
         self.tension = match self.tension.take() {
             _ if liquid.extremes().tension == 0.0 => None,
             kept => Some(Tension {

@@ -18,11 +18,14 @@ const ONE_STAGE: f64 = 0.6;
 const LEAST_STAGES: u32 = 4;
 const USED_RANGE: f64 = 0.9;
 
+/// All else in a step takes about as long as this many stages.
+const REST_OF_STEP: f64 = 2.5;
+
 /// Beyond this the step gets shorter.
 const MOST_STAGES: u32 = 40;
 
 pub struct Thick {
-    pub(super) stages: u32,
+    pub stages: u32,
     pub(super) kernel: Kernel,
     pub(super) check_pace: Kernel,
     pub(super) speeds: [Buffer<Vec4>; 2],
@@ -39,8 +42,20 @@ fn fastest_rate(liquid: &Liquid) -> f64 {
     2.0 * liquid.extremes().diffusivity * scale(liquid) / liquid.ro0 * weights / 3.0
 }
 
+fn range_of(stages: u32) -> f64 {
+    USED_RANGE * f64::from(stages * (stages + 1))
+}
+
+/// The step that costs least for its length, given the longest that all else allows.
+pub fn best_step(liquid: &Liquid, inviscid: f64) -> f64 {
+    let rate = fastest_rate(liquid);
+    let cost = |(stages, step): &(u32, f64)| (f64::from(*stages) + REST_OF_STEP) / step;
+    let choices = (LEAST_STAGES..=MOST_STAGES).map(|stages| (stages, inviscid.min(range_of(stages) / rate)));
+    choices.min_by(|a, b| cost(a).total_cmp(&cost(b))).map_or(inviscid, |(_, step)| step)
+}
+
 pub fn longest_step(liquid: &Liquid) -> f64 {
-    USED_RANGE * f64::from(MOST_STAGES * (MOST_STAGES + 1)) / fastest_rate(liquid)
+    range_of(MOST_STAGES) / fastest_rate(liquid)
 }
 
 /// Several liquids always take it, as the explicit term knows only one viscosity.
@@ -54,7 +69,9 @@ pub fn stages(liquid: &Liquid) -> u32 {
     let stages = if stiffness <= ONE_STAGE {
         1
     } else {
-        (((0.25 + stiffness / USED_RANGE).sqrt() - 0.5).ceil() as u32).max(LEAST_STAGES)
+        (LEAST_STAGES..MOST_STAGES)
+            .find(|&stages| stiffness <= range_of(stages) * (1.0 + 1e-9))
+            .unwrap_or(MOST_STAGES)
     };
     if is_needed(liquid, scheme::inviscid_step(liquid)) { stages } else { 0 }
 }

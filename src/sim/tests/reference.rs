@@ -41,7 +41,7 @@ impl Reference<'_> {
         points.map(|point| f(point * self.simulation.liquid.spacing)).sum()
     }
 
-    /// Each particle with its index, then its copies beyond the faces that are within h of the tank.
+    /// Each particle with its index, then its copies beyond the faces that are within 2h of the tank.
     pub fn with_images(&self, mirrors: bool) -> Vec<(usize, Particle)> {
         let (tank, liquid) = (self.simulation.model.tank(), &self.simulation.liquid);
         let mut all: Vec<_> = self.particles.iter().copied().enumerate().collect();
@@ -61,7 +61,7 @@ impl Reference<'_> {
                         image.velocity[axis] = -particle.velocity[axis];
                     }
                     all.extend(
-                        ((particle.position[axis] - face).abs() < 1.01 * self.h()).then_some((index, image)),
+                        ((particle.position[axis] - face).abs() < 2.01 * self.h()).then_some((index, image)),
                     );
                 }
             }

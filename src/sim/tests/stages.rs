@@ -59,7 +59,7 @@ fn clouds() -> impl Iterator<Item = Simulation> {
             .map(move |(seed, (set, reach, piled, words))| cloud(&device, seed, set, reach, piled, words))
     };
     // A CPU runs the kernels in the shape that GPUs get, too.
-    on(DEVICE.clone(), 9).chain(on(as_gpu(), 4))
+    on(DEVICE.clone(), 9).chain(on(as_gpu(), 9))
 }
 
 /// The state after the last step's density: before its kick if `velocity` is the sorted one.
@@ -104,7 +104,8 @@ fn inspect(simulation: &Simulation, body: &str) -> Vec<UVec2> {
             {body}
         }}"
     );
-    let recipe = step::recipe(&simulation.model).generate("inspect.cl", source).with("inspect.cl");
+    let recipe =
+        step::recipe(&simulation.gpu, &simulation.model).generate("inspect.cl", source).with("inspect.cl");
     let kernel = Kernel::new(&Program::build(&simulation.gpu, recipe).unwrap(), "inspect", "test").unwrap();
     let found = Buffer::<UVec2>::new(&simulation.gpu, COUNT).unwrap();
     kernel
@@ -227,12 +228,14 @@ fn acceleration_and_kick_match_brute_force() {
         let particles = &simulation.state.particles;
         let (before, after) =
             (read(&simulation, &particles.sorted_velocity), read(&simulation, &particles.velocity));
+        // Packed velocities have 11 bits, and volumes 8.
+        let rounding = if step::is_packed(&simulation.gpu, &simulation.model) { 5e-3 } else { 2e-4 };
         for ((before, after), (expected, size)) in
             before.particles.iter().zip(&after.particles).zip(before.accelerations())
         {
             let found = (after.velocity - before.velocity) / simulation.clock.step();
             assert!(
-                found.distance(expected) < 2e-4 * size + 1e-6 / simulation.clock.step(),
+                found.distance(expected) < rounding * size + 1e-6 / simulation.clock.step(),
                 "{found} is not {expected}"
             );
         }
