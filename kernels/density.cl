@@ -60,7 +60,7 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global con
     float4 place = (float4)(here, pressure / (density * density));
     position[i] = place;
 #if PACKED
-    packed[i] = pack(place, motion.xyz, density, &grid, &params);
+    RECORDS(packed)[i] = pack(place, motion.xyz, density, &grid, &params);
 #endif
     id[i] = float_as_id(record.w);
 }

@@ -1,13 +1,15 @@
 # shellcheck shell=bash
 # Sourced by scripts/run and scripts/test: installs what a bare Debian or Ubuntu lacks.
 
-# The C linker, the OpenCL loader, and the libraries that the window and headless GL load.
-# shellcheck disable=SC2034
-RUN_PACKAGES=(
-    gcc libc6-dev ca-certificates curl clinfo ocl-icd-opencl-dev
+# The libraries that the window and headless GL load.
+LOADED_PACKAGES=(
     libgl1 libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri libvulkan1
     libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0 libwayland-egl1
 )
+
+# With the C linker, the OpenCL loader, and the encoder of videos.
+# shellcheck disable=SC2034
+RUN_PACKAGES=(gcc libc6-dev ca-certificates curl clinfo ocl-icd-opencl-dev ffmpeg "${LOADED_PACKAGES[@]}")
 
 say() { echo "undine: $*" >&2; }
 

@@ -7,6 +7,8 @@ use std::time::SystemTime;
 
 use tempfile::NamedTempFile;
 
+use directories::ProjectDirs;
+
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -99,7 +101,8 @@ pub fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>, String> {
             return Err(format!("it is {}, and the limit is {}", text::bytes(size), text::bytes(max_bytes)));
         }
         let mut bytes = Vec::new();
-        Read::take(&mut file, size)
+        // A read past the end is what makes a ZIP entry check its sum.
+        Read::take(&mut file, size + 1)
             .read_to_end(&mut bytes)
             .map(|_| bytes)
             .map_err(|reason| reason.to_string())
@@ -127,9 +130,16 @@ pub fn container_of(path: &Path) -> Option<(&Path, String)> {
 
 /// A file in the user's cache folder, which this creates. `None` where there is no such folder.
 pub fn cache_file(name: &str) -> Option<PathBuf> {
-    let folder = directories::ProjectDirs::from("", "", "undine")?.cache_dir().to_owned();
-    std::fs::create_dir_all(&folder).ok()?;
-    Some(folder.join(name))
+    within(ProjectDirs::from("", "", "undine")?.cache_dir(), name)
+}
+
+/// The same for what is kept between launches.
+pub fn state_file(name: &str) -> Option<PathBuf> {
+    within(ProjectDirs::from("", "", "undine")?.data_local_dir(), name)
+}
+
+fn within(folder: &Path, name: &str) -> Option<PathBuf> {
+    std::fs::create_dir_all(folder).ok().map(|()| folder.join(name))
 }
 
 /// Changes when the file does. Looking at this works on any file system and through links, which

@@ -41,7 +41,8 @@ INLINE int round_down(float value) {
 }
 
 INLINE Home home_of(float3 point, const Grid *grid) {
-    float3 scaled = point * xyz(grid->cells_per_metre) + xyz(grid->shift);
+    // Fused by name, so that it rounds alike in every kernel.
+    float3 scaled = fma(point, xyz(grid->cells_per_metre), xyz(grid->shift));
     int3 cell = (int3)(round_down(scaled.x), round_down(scaled.y), round_down(scaled.z));
     return (Home){(uint)(cell.x + grid->column_offset) % grid->columns,
                   wrap_row(cell.y, grid->rows_y, PERIODIC_Y),

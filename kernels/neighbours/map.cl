@@ -80,7 +80,7 @@ INLINE Pair next_pair(MapReader *reader, float3 point, global const float4 *rest
     return pair;
 }
 
-// Two turns at once let a GPU have both loads in flight.
+// Two turns at once let a GPU have both loads in flight. With three, NVIDIA's driver 580 has faulted.
 #if LANES == 1
 #define UNROLLED _Pragma("unroll 2")
 #else

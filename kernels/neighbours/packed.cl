@@ -1,6 +1,6 @@
 // The loop of the forces, which need each neighbour's position, pressure and motion: its velocity, and 1/ρ
-// up to 1/ro0. Where PACKED, all come in one load: 16 bits for each coordinate, with a range of over 4h, half
-// floats for the velocity, and the pressure's last byte for 1/ρ. Both ends of a pair see the same rounded
+// up to 1/ro0. Where PACKED, all come in one load: 16 bits for each coordinate, half floats for the velocity,
+// which keep it to 0.05%, and the pressure's last byte for 1/ρ. Both ends of a pair see the same rounded
 // values, so momentum is still conserved.
 #include "neighbours/map.cl"
 #include "neighbours/tags.cl"
@@ -18,38 +18,43 @@
 // Of a motion's fourth value.
 #define VOLUME_UNIT(params) ((params)->inverse_ro0 / 255.0f)
 
+typedef uint __attribute__((may_alias)) any_bits;
+
+// The buffer is that of the velocities. As floats, some records would be flushed to zero.
+#define RECORDS(buffer) ((global uint4 *)(buffer))
+
 INLINE uint as_halves(float2 values) {
-    uint bits;
+    any_bits bits;
     vstore_half2(clamp(values, -65504.0f, 65504.0f), 0, (private half *)&bits);
     return bits;
 }
 
-INLINE float2 from_halves(uint bits) { return vload_half2(0, (private const half *)&bits); }
+INLINE float2 from_halves(any_bits bits) { return vload_half2(0, (private const half *)&bits); }
 
 // The word nearest to `coordinate` that ends in `low`. The loop then need not mask that off.
 INLINE uint with_low_half(uint coordinate, uint low) { return (coordinate - low + 0x8000u) & 0xffff0000u | low; }
 
-INLINE float4 pack(float4 place, float3 velocity, float density, const Grid *grid, const Params *params) {
+INLINE uint4 pack(float4 place, float3 velocity, float density, const Grid *grid, const Params *params) {
     uint volume = (uint)(255.0f * fmin(params->ro0 / density, 1.0f) + 0.5f);
     uint3 at = wrapped(place.xyz, grid->packed_laps);
-    return as_float4((uint4)(with_low_half(at.y, (at.x + 0x8000u) >> 16), with_low_half(at.z, as_halves((float2)(velocity.z, 0.0f))),
-                             as_halves(velocity.xy), as_uint(place.w) & ~0xffu | volume));
+    return (uint4)(with_low_half(at.y, (at.x + 0x8000u) >> 16), with_low_half(at.z, as_halves((float2)(velocity.z, 0.0f))),
+                             as_halves(velocity.xy), as_uint(place.w) & ~0xffu | volume);
 }
 
-INLINE uint3 packed_position(float4 record) { return (uint3)(as_uint(record.x) << 16, as_uint(record.x), as_uint(record.y)); }
+INLINE uint3 packed_position(uint4 record) { return (uint3)(record.x << 16, record.x, record.y); }
 
 INLINE float4 motion_of(uint particle, global const float4 *restrict packed, const Params *params) {
-    uint4 record = as_uint4(packed[particle]);
+    uint4 record = RECORDS(packed)[particle];
     return (float4)(from_halves(record.z), from_halves(record.y).x, record.w & 0xffu);
 }
 
 INLINE Pair next_packed(MapReader *reader, uint3 own, Lanes4 *motion, global const float4 *restrict packed, const Grid *grid, const Params *params) {
     uint index = next_neighbours(reader).x;
-    float4 record = packed[index];
+    uint4 record = RECORDS(packed)[index];
     Lanes3 offset = broadcast(convert_float3(as_int3(own - packed_position(record))) * xyz(grid->packed_step));
     float4 other = motion_of(index, packed, params);
     *motion = (Lanes4){other.x, other.y, other.z, other.w};
-    return (Pair){index, offset, square_of(offset), record.w};
+    return (Pair){index, offset, square_of(offset), as_float(record.w)};
 }
 
 // A candidate from the grid may be far away, and yet look near once it is packed.
@@ -64,7 +69,7 @@ INLINE bool near_word_from_grid(MapReader *reader, float3 centre, global const f
 
 #define FOR_EACH_MOVING_NEIGHBOUR(particle, centre, point, position, motions, params, pair, motion)                       \
     MapReader reader = read_map(words_of(particle, map, &grid), map_extent[particle]);                              \
-    uint3 from = packed_position(motions[particle]) + wrapped((point) - position[particle].xyz, grid.packed_laps);                \
+    uint3 from = packed_position(RECORDS(motions)[particle]) + wrapped((point) - position[particle].xyz, grid.packed_laps);                \
     Lanes4 motion;                                                                                                  \
     for (bool more = true; more; more = has_runs(reader) && near_word_from_grid(&reader, centre, position, &grid, cell_start))          \
         FOR_EACH_LEFT(reader, pair, next_packed(&reader, from, &motion, motions, &grid, params))

@@ -3,13 +3,16 @@
 
 // Takes a word off the front of `run`. It starts at its first hit, so that most runs take only one.
 INLINE uint2 take_word(Run *run, uint own, global const uint *restrict tags) {
-    uint start = run->first & ~3u, count = min(run->end - start, 60u), low = 0, high = 0;
+    // The most fours whose mask can be made by a shift.
+    const uint most = 60;
+    uint start = run->first & ~3u, count = min(run->end - start, most), low = 0, high = 0;
     tags += start;
     _Pragma("unroll 1") for (uint n = (count - 1) / TAGS_AT_ONCE * TAGS_AT_ONCE; n >= WORD_BITS; n -= TAGS_AT_ONCE) high = with_hits(high, own, tags + n);
     // Whatever the count: with no branch between them, the loads are in flight together.
     _Pragma("unroll") for (int n = WORD_BITS - TAGS_AT_ONCE; n >= 0; n -= TAGS_AT_ONCE) low = with_hits(low, own, tags + n);
     ulong hits = (ulong)high << WORD_BITS | (low & ~0u << run->first % 4);
     hits &= (1ul << count) - 1;
+    // The top bit stands in where there is no hit.
     uint first_hits = (uint)hits | 1u << 31, misses = highest_bit(first_hits & -first_hits);
     hits >>= misses;
     run->first = start + (hits >> WORD_BITS != 0 ? misses + WORD_BITS : count);
@@ -27,7 +30,7 @@ INLINE Found search_tags(uint particle, float3 point, local uint2 *words, global
     Found found = {0, 0, 0};
     uint own = tags[particle], count = 0, neighbours = 0;
     // A row that wraps around is rare unless the tank is periodic. It is left to the readers.
-    if (!PERIODIC_X && home.column - CELLS_PER_H >= grid->columns - 2 * CELLS_PER_H) return found;
+    if (!PERIODIC_X && (home.column <= CELLS_PER_H || home.column + CELLS_PER_H + 1 >= grid->columns)) return found;
     _Pragma("unroll 1") for (int dy = -1; dy <= 1 && count <= grid->map_words; dy++) {
         _Pragma("unroll 1") for (int part = 0; part < 1 + PERIODIC_X; part++) {
             // All three first, so that their loads are in flight together.
@@ -79,6 +82,7 @@ INLINE Pair next_pair_pruned(Pruner *pruner, float3 point, global const float4 *
     pruner->to_come ^= 1u << top;
     pruner->left--;
     Pair pair = pair_with(pruner->first + top, 0, point, position, grid);
+    // A store to `.y` would load the word first.
     if (pair.distance_squared >= grid->h_squared) ((local uint *)(pruner->next - GROUP_SIZE))[1] = pruner->kept ^= 1u << top;
     return pair;
 }

@@ -8,26 +8,29 @@ INLINE uint3 wrapped(float3 point, Vec3 laps_per_metre) {
     return convert_uint3((laps - floor(laps)) * 0x1p24f) << 8;
 }
 
-// A byte for each coordinate, with a range of at least 3h.
+// A byte for each coordinate, with a range of at least TAG_RANGE · h.
 INLINE uint tag_of(float3 point, const Grid *grid) {
     uint3 bytes = wrapped(point, grid->tag_laps) >> 24;
     return bytes.x | bytes.y << 8 | bytes.z << 16;
 }
 
-// h is at most 256/3 steps of a tag. Rounding and borrowing add up to (1, 2, 2) steps to a difference.
-#define TAG_REACH_SQUARED 7830
+// In steps of a tag. Rounding and borrowing add up to (1, 2, 2) steps to a difference.
+#define TAG_REACH (256.0f / TAG_RANGE + 3.125f)
+#define TAG_REACH_SQUARED (int)(TAG_REACH * TAG_REACH)
 
 #if LANES == 1
 #define SIGNED_BYTE(bits, place) (float)(char)((bits) >> 8 * place)
-#else
+#elif __has_builtin(__builtin_convertvector)
 // PoCL's own conversion would split the vector.
 #define SIGNED_BYTE(bits, place) __builtin_convertvector(JOIN(as_int, LANES)((bits) << (24 - 8 * place)) >> 24, lanes)
+#else
+#define SIGNED_BYTE(bits, place) JOIN(convert_float, LANES)(JOIN(as_int, LANES)((bits) << (24 - 8 * place)) >> 24)
 #endif
 
 // Has its sign bit set for every pair within h, and for about a tenth as many more.
 INLINE lane_bits tag_excess(uint own, lane_bits other) {
     lane_bits apart = own - other;
-#if HAS_DP4A
+#if HAS_DP4A && defined(__NV_CL_C_VERSION)
     asm("dp4a.s32.s32 %0, %0, %0, %1;" : "+r"(apart) : "r"(-TAG_REACH_SQUARED));
     return apart;
 #else

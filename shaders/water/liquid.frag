@@ -35,7 +35,7 @@ float pass_through(inout vec3 point, inout vec3 way, vec3 far_side, out float fi
         float end = max(span_in_liquid_box(point, way, look).y, 0.0), before = 0.0, last = 1.0, stop = end, full_length = 0.0;
         for (int step = 1; step <= STEPS; step++) {
             float share = float(step) / float(STEPS), far = end * share * (0.25 + 0.75 * share), full = fullness(point + far * way);
-            if (is_wet && full < 0.4 && stop == end) stop = mix(before, far, (last - 0.4) / (last - full)) * 0.999;
+            if (is_wet && full < 0.4 && last >= 0.4 && stop == end) stop = mix(before, far, (last - 0.4) / (last - full)) * 0.999;
             full_length += (far - before) * 0.5 * (full + (step == 1 ? full : last));
             before = far;
             last = full;

@@ -48,6 +48,7 @@ impl Desk {
                 let load = self.document.open(location);
                 self.show_another(load);
             }
+            Action::Browse => self.panel.browser.open(self.document.folder()),
             Action::Drop(path) => self.take_dropped(&path, snapshot),
             Action::Edit(edit) => self.edit(&edit, snapshot),
             Action::Delete => {
@@ -209,7 +210,7 @@ impl Desk {
                 let load = self.document.open(Location::of_file(path));
                 self.show_another(load);
             }
-            (mesh, _) if Mesh::EXTENSIONS.contains(&mesh) => self.panel.import.open(List::Solid, Some(path)),
+            (mesh, _) if Mesh::EXTENSIONS.contains(&mesh) => self.panel.import.take_file(path),
             ("csv", _) if self.panel.page == ui::Page::Plots => self.panel.plots.measure_against(path),
             ("csv", Some(id @ ObjectId { list: List::Solid, .. })) => {
                 let file = toml_edit::Value::from(path.to_string_lossy().as_ref()).to_string();

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
+use super::memory::Memory;
 use crate::error::Result;
 use crate::files;
 use crate::param::Settings;
@@ -30,7 +31,7 @@ pub struct Document {
     undone: Vec<Version>,
     earlier: Vec<Version>,
     check: Check,
-    /// The files that have been open, then the built-in scenes.
+    /// The files that have been open, the latest first, then the built-in scenes.
     pub menu: Vec<Location>,
     stamp: Option<(SystemTime, u64)>,
     changed_at: Option<Instant>,
@@ -38,14 +39,12 @@ pub struct Document {
 
 impl Document {
     pub fn new(source: SceneSource, scene: Scene, check: Check) -> Self {
-        let menu = Location::find(None)
-            .into_iter()
-            .filter(|found| matches!(found, Location::File(_)))
-            .chain(BUILT_IN.iter().chain(VALIDATION).map(Location::BuiltIn))
-            .collect();
+        let mut menu = Vec::from_iter(Memory::load().recent().map(Location::of_file));
+        menu.extend(BUILT_IN.iter().chain(VALIDATION).map(Location::BuiltIn));
         let now = Version { source, scene };
         let mut document =
             Self { now, undone: Vec::new(), earlier: Vec::new(), check, menu, stamp: None, changed_at: None };
+        Location::find(None).iter().for_each(|default| document.list_first(default));
         document.watch();
         document
     }
@@ -158,8 +157,16 @@ impl Document {
     /// Takes the file as it now is for the one that was read.
     fn watch(&mut self) {
         (self.stamp, self.changed_at) = (self.file_stamp(), None);
-        if !self.menu.contains(self.location()) {
-            self.menu.insert(0, self.location().clone());
+        let location = self.location().clone();
+        self.list_first(&location);
+        location.path().into_iter().for_each(|path| Memory::update(|memory| memory.note_opened(path)));
+    }
+
+    fn list_first(&mut self, location: &Location) {
+        let whole = |location: &Location| std::path::absolute(location.path()?).ok();
+        if location.path().is_some() {
+            self.menu.retain(|other| whole(other) != whole(location));
+            self.menu.insert(0, location.clone());
         }
     }
 

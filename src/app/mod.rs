@@ -4,6 +4,7 @@ mod actions;
 mod document;
 mod event_loop;
 mod frame_clock;
+mod memory;
 mod pace;
 mod picture;
 mod recording;

@@ -14,6 +14,7 @@ use super::actions::Desk;
 use super::document::Document;
 use super::event_loop::Wake;
 use super::frame_clock::FrameClock;
+use super::memory::Memory;
 use super::picture::Picture;
 use super::recording::Recording;
 use super::{Options, Outcome, surface};
@@ -146,6 +147,8 @@ impl Window {
             self.paint(&mut canvas.surface(&self.gl)?, area)?;
             canvas.picture().save(path)?;
         }
+        let size = self.native.inner_size().to_logical::<u32>(self.native.scale_factor());
+        Memory::update(|memory| memory.size = Some(size.into()));
         let session = self.desk.runner.stop()?;
         let mut scene = session.scene.clone();
         session

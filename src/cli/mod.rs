@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod describe;
 mod devices;
 mod init;
 mod options;
@@ -45,12 +46,18 @@ enum Command {
     Bench(bench::Arguments),
     /// Runs the accuracy cases, and prints each error beside its limit
     Validate(validate::Arguments),
-    /// Lists the OpenCL devices
+    /// Lists the OpenCL devices, with all that a bug report needs
     Devices(options::Format),
     /// Lists the built-in scenes
     Scenes(options::Format),
     /// Writes a built-in scene, commented, to ./config.toml
     Init(init::Arguments),
+    /// Prints a JSON Schema, with which editors complete and check scene files
+    Schema(options::Format),
+    /// Prints the completions for a shell
+    Completions(describe::Completions),
+    /// Writes the man pages
+    Manual(describe::Manual),
 }
 
 pub fn main() -> ExitCode {
@@ -100,5 +107,8 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(Command::Devices(format)) => devices::main(format),
         Some(Command::Scenes(format)) => scenes::main(format),
         Some(Command::Init(arguments)) => init::main(arguments),
+        Some(Command::Schema(_)) => describe::schema(),
+        Some(Command::Completions(arguments)) => describe::completions(arguments, Arguments::command()),
+        Some(Command::Manual(arguments)) => describe::manual(arguments, Arguments::command()),
     }
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::error::{Doing, Result};
 use crate::gpu::Device;
+use crate::param::{Param, Value};
 use crate::scene::{Location, MAX_SECONDS, SceneSource};
 use crate::session::{Checkpoint, Start};
 use crate::sim::{DEFAULT_PARTICLES, Liquid, Model, check_step};
@@ -22,7 +23,9 @@ pub struct Overrides {
 
 impl Overrides {
     pub fn resume(&self, checkpoint: &Path) -> Result<Start> {
-        Checkpoint::open(checkpoint, &self.set).map(|checkpoint| Start::Checkpoint(checkpoint.into()))
+        let checkpoint = Checkpoint::open(checkpoint, &self.set)?;
+        tell_limits(&checkpoint.model, &checkpoint.changes);
+        Ok(Start::Checkpoint(checkpoint.into()))
     }
 }
 
@@ -54,11 +57,23 @@ impl SceneChoice {
         let model = Model::new(&self.source()?.load()?, DEFAULT_PARTICLES)?;
         let liquid = Liquid::new(&model);
         check_step(&model, &liquid)?;
-        let limits = liquid.limits(&model, &model.scene.settings);
-        for note in model.notes.iter().chain(limits.iter().map(|limit| &limit.message)) {
-            tell(format_args!("note: {note}"));
-        }
+        model.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+        tell_limits(&model, &[]);
         Ok(model)
+    }
+}
+
+/// Of the limits that hold back the scene's settings, `changes` to them, and then each event's.
+fn tell_limits(model: &Model, changes: &[(&Param, Value)]) {
+    let (liquid, mut settings, mut told) = (Liquid::new(model), model.scene.settings.clone(), Vec::new());
+    for changes in [changes].into_iter().chain(model.scene.events.iter().map(|event| &event.changes[..])) {
+        changes.iter().for_each(|&(param, value)| settings.set(param, value));
+        for limit in liquid.limits(model, &settings) {
+            if !told.contains(&limit.param) {
+                tell(format_args!("note: {}", limit.message));
+                told.push(limit.param);
+            }
+        }
     }
 }
 
@@ -84,16 +99,15 @@ pub struct Format {
 
 impl Format {
     pub fn print(&self, value: &impl Serialize, text: impl Display) -> Result<()> {
-        let text = if self.json {
-            serde_json::to_string_pretty(value).doing("write JSON")?
-        } else {
-            text.to_string()
-        };
-        match writeln!(std::io::stdout(), "{}", text.trim_end()) {
-            // The reader, such as `head`, has all that it wants.
-            Err(reason) if reason.kind() == ErrorKind::BrokenPipe => Ok(()),
-            result => result.doing("write to standard output"),
-        }
+        if self.json { print(serde_json::to_string_pretty(value).doing("write JSON")?) } else { print(text) }
+    }
+}
+
+pub fn print(text: impl Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{}", text.to_string().trim_end()) {
+        // The reader, such as `head`, has all that it wants.
+        Err(reason) if reason.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.doing("write to standard output"),
     }
 }
 

@@ -124,7 +124,9 @@ impl Device {
             Result::<_>::Ok(bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
         };
         let number = |info: DeviceInfo| raw(info as u32);
-        let is_cpu = number(DeviceInfo::Type)? & DeviceType::CPU.bits() != 0;
+        // A simulator may claim to be of every type.
+        let is_cpu =
+            number(DeviceInfo::Type)? & (DeviceType::CPU | DeviceType::GPU).bits() == DeviceType::CPU.bits();
         Ok(Self {
             index,
             name: text(DeviceInfo::Name)?,

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use ocl::core::{self, ArgVal, Event, KernelWorkGroupInfo, KernelWorkGroupInfoResult};
 
 use super::{Buffer, DeviceType, Gpu, Program};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// A buffer, a value that the kernel gets a copy of, or several that always go together.
 pub trait Argument {
@@ -51,21 +51,22 @@ pub struct Kernel {
     /// The stage that its time is booked to.
     stage: &'static str,
     group_size: usize,
+    largest_group: usize,
 }
 
 impl Kernel {
     pub fn new(program: &Program, name: &str, stage: &'static str) -> Result<Self> {
         let gpu = program.gpu.clone();
         let kernel = core::create_kernel(&program.program, name)?;
-        let group_size = match core::get_kernel_work_group_info(
+        let largest_group = match core::get_kernel_work_group_info(
             &kernel,
             gpu.device.id,
             KernelWorkGroupInfo::WorkGroupSize,
         )? {
-            KernelWorkGroupInfoResult::WorkGroupSize(most) => gpu.group_size().min(most),
-            _ => gpu.group_size(),
+            KernelWorkGroupInfoResult::WorkGroupSize(most) => most,
+            _ => gpu.device.largest_group,
         };
-        Ok(Self { gpu, kernel, stage, group_size })
+        Ok(Self { group_size: gpu.group_size().min(largest_group), gpu, kernel, stage, largest_group })
     }
 
     /// Enqueues at least `items` work-items; the kernel ignores the spare ones.
@@ -80,6 +81,16 @@ impl Kernel {
 
     /// Enqueues `teams` work-groups of `TEAM_SIZE`.
     pub fn launch_teams(&self, teams: usize, arguments: &[&dyn Argument]) -> Result<()> {
+        if self.gpu.team_size() > self.largest_group {
+            let message = format!(
+                "\"{}\" cannot run the stage \"{}\" in groups of {}",
+                self.gpu.device.name,
+                self.stage,
+                self.gpu.team_size()
+            );
+            return Err(Error::failure(message)
+                .help("update the OpenCL driver, or pick another device with --device"));
+        }
         self.pass(arguments)?;
         self.enqueue(0..teams, self.gpu.team_size())
     }

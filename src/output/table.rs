@@ -38,7 +38,7 @@ impl TableFile {
     /// The rows are in the file when it returns. All but the first column are single precision.
     pub fn append(&mut self, rows: &[Vec<f64>]) -> Result<()> {
         let cell = |(column, &value): (usize, &f64)| {
-            text::exact(if column == 0 { value } else { text::significant(value, 8) })
+            text::exact(if column == 0 { value } else { text::significant(value, 9) })
         };
         let written =
             rows.iter().try_for_each(|row| self.writer.write_record(row.iter().enumerate().map(cell)));

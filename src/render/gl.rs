@@ -34,6 +34,15 @@ impl Gl {
         self.context.get_opengl_renderer_string()
     }
 
+    pub fn description(&self) -> String {
+        format!("{}; {}", self.renderer(), self.context.get_opengl_version_string())
+    }
+
+    /// What to install where there is none that works.
+    pub const ADVICE: &str = "install the graphics driver; on Debian or Ubuntu, libgl1 and libegl1, and
+  NVIDIA: nvidia-driver (on Ubuntu: `sudo ubuntu-drivers install`)
+  AMD, Intel or no GPU: libgl1-mesa-dri, libglx-mesa0 and libegl-mesa0";
+
     /// Whether the CPU draws. GL has no query for it but the renderer's name.
     pub fn is_software(&self) -> bool {
         ["llvmpipe", "softpipe", "Software", "SwiftShader", "Basic Render"]

@@ -7,8 +7,12 @@ impl Gl {
     /// Prefers the GL device of the vendor that `compute_device` names, then any GPU.
     pub fn headless(compute_device: &str) -> Result<Self> {
         egl::open(compute_device).map_err(|reason| {
-            Error::failure(format!("cannot draw without a display: {reason}"))
-                .help("install EGL and a driver for it; on Debian or Ubuntu: libegl1, libegl-mesa0 and libgl1-mesa-dri")
+            let help = if cfg!(target_os = "linux") {
+                Self::ADVICE
+            } else {
+                "take pictures and video in the window"
+            };
+            Error::failure(format!("cannot draw without a display: {reason}")).help(help)
         })
     }
 }

@@ -16,6 +16,7 @@ mod probes;
 mod property;
 mod read;
 mod save;
+mod schema;
 mod shapes;
 mod source;
 mod table;
@@ -31,6 +32,7 @@ pub use motion::{Motion, Waypoint, rotation};
 pub use objects::{Emitter, Fill, FreeBody, Solid};
 pub use probes::{Measure, Probe};
 pub use property::{Content, List, Object, ObjectId, Property};
+pub use schema::schema;
 pub use source::{Location, SceneSource};
 pub use table::{Column, Table};
 

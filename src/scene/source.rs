@@ -50,6 +50,10 @@ impl Location {
         }
     }
 
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) | Self::Checkpoint(path) = self { Some(path) } else { None }
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::File(path) | Self::Checkpoint(path) => path.display().to_string(),
@@ -158,12 +162,7 @@ impl SceneSource {
 
     /// What the scene's paths count from.
     pub fn folder(&self) -> &Path {
-        if let Location::File(path) | Location::Checkpoint(path) = &self.location {
-            path.parent()
-        } else {
-            None
-        }
-        .unwrap_or(Path::new(""))
+        self.location.path().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
     /// Takes the file for what `other` last read of it.

@@ -57,6 +57,7 @@ pub fn recipe_of(files: &[&'static str], model: &Model) -> Recipe {
         .define("OBJECTS", u8::from(model.has_objects()))
         .define("SEVERAL_LIQUIDS", u8::from(!model.scene.liquids.is_empty()))
         .define("MOST_WORDS", MAP_WORDS)
+        .define("TAG_RANGE", format!("{:?}f", table::TAG_RANGE))
         .define("CELLS_PER_H", table::CELLS_PER_H)
         .define("MAX_STEP_GROWTH", format!("{MAX_STEP_GROWTH:?}f"))
         .define("TICKS_PER_SECOND", format!("{TICKS_PER_SECOND:?}f"))

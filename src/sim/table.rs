@@ -13,9 +13,10 @@ pub const CELLS_PER_H: u32 = 4;
 /// A scattered row takes at most this share of the table, so that those around a point can stay apart.
 const SCATTERED_ROWS: u32 = 64;
 
-/// In h. A candidate is at most 2h away along an axis, and a mirror image's neighbour 3h: neither may
-/// wrap around to within h.
-const TAG_RANGE: f64 = 3.0;
+/// In h. Few candidates are over 2h away along an axis, so few wrap around to look near.
+pub const TAG_RANGE: f64 = 3.0;
+
+/// In h. A mirror image's neighbour is at most 3h away, and must not wrap around to within h.
 const PACKED_RANGE: f64 = 4.1;
 
 pub fn layout(model: &Model, footprint: &Footprint, h: f64) -> Grid {

@@ -41,6 +41,11 @@ impl Import {
         self.0 = Some(Dialog { list, path, mesh: None, unit: None, up: DVec3::ZERO, upright: None });
     }
 
+    /// A dialog that is open keeps what it adds the mesh as.
+    pub fn take_file(&mut self, path: &Path) {
+        self.open(self.0.as_ref().map_or(List::Solid, |dialog| dialog.list), Some(path));
+    }
+
     pub fn show(&mut self, context: &Context, view: &View, actions: &mut Vec<Action>) {
         let (Some(dialog), Some(snapshot)) = (&mut self.0, view.snapshot) else { return };
         let mut is_done = false;
@@ -52,7 +57,7 @@ impl Import {
                 let changes = Grid::new("import")
                     .num_columns(2)
                     .spacing([12.0, 8.0])
-                    .show(ui, |ui| dialog.choices(ui, snapshot.tank(), view.folder))
+                    .show(ui, |ui| dialog.choices(ui, snapshot.tank(), view.folder, actions))
                     .inner;
                 if let Some(Err(reason)) = &dialog.mesh {
                     ui.colored_label(theme::ERROR, format!("Cannot use this file: {reason}"));
@@ -77,13 +82,24 @@ impl Import {
 
 impl Dialog {
     /// Returns the keys of the object as it now stands, once there is a mesh.
-    fn choices(&mut self, ui: &mut Ui, tank: Bounds, folder: &Path) -> Option<Changes> {
+    fn choices(
+        &mut self,
+        ui: &mut Ui,
+        tank: Bounds,
+        folder: &Path,
+        actions: &mut Vec<Action>,
+    ) -> Option<Changes> {
         ui.label("File");
-        let path = ui.add(
-            TextEdit::singleline(&mut self.path)
-                .hint_text("Type a path and press Enter, or drop a file")
-                .desired_width(400.0),
-        );
+        let row = ui.horizontal(|ui| {
+            let path = ui.add(
+                TextEdit::singleline(&mut self.path)
+                    .hint_text("Type a path and press Enter, or drop a file")
+                    .desired_width(340.0),
+            );
+            actions.extend(ui.button("Browse…").clicked().then_some(Action::Browse));
+            path
+        });
+        let path = row.inner;
         ui.end_row();
         if self.path.is_empty() && ui.memory(|memory| memory.focused().is_none()) {
             path.request_focus();

@@ -1,8 +1,10 @@
 //! The egui panel. It decides nothing: it reads a [`View`] and returns [`Action`]s.
 
+mod browser;
 mod capture;
 mod controls;
 mod import;
+mod keys;
 mod legend;
 mod look;
 mod messages;
@@ -80,6 +82,8 @@ pub struct State {
     binned: Option<usize>,
     pending: objects::Pending,
     pub import: import::Import,
+    pub browser: browser::Browser,
+    shows_keys: bool,
     /// The window is to close, but has unsaved edits.
     pub asks_to_save: bool,
 }
@@ -101,7 +105,9 @@ impl State {
 pub enum Action {
     Send(Request),
     Open(Location),
-    /// A file was dropped on the window.
+    /// Opens the dialog that picks a file.
+    Browse,
+    /// A file was picked there, or dropped on the window.
     Drop(PathBuf),
     Edit(Edit),
     /// Of the selected object.
@@ -136,7 +142,7 @@ impl Action {
 /// Lays out one frame, and returns the area that is left for the liquid.
 pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec<Action>) -> Rect {
     if let Some(snapshot) = view.snapshot {
-        viewport::shortcuts(context, snapshot, state, actions);
+        keys::read(context, snapshot, state, actions);
     }
     actions.extend(context.input(|input| input.raw.dropped_files.first()?.path.clone()).map(Action::Drop));
     status::show(context, view, actions);
@@ -151,6 +157,10 @@ pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec
     capture::bar(context, area, view, actions);
     state.import.show(context, view, actions);
     messages::show(context, area, view, actions);
+    state.browser.show(context, actions);
+    if let Some(snapshot) = view.snapshot.filter(|_| state.shows_keys) {
+        state.shows_keys = keys::overlay(context, snapshot);
+    }
     if state.asks_to_save {
         state.asks_to_save = !messages::ask_to_save(context, view, actions);
     }

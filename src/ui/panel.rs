@@ -9,10 +9,14 @@ use crate::session::{Request, Snapshot};
 
 const WIDTH: f32 = 376.0;
 
-const LIVE: [(&str, &[&Param]); 3] = [
-    ("Liquid", &[&fluid::h, &fluid::ro0, &fluid::k, &fluid::viscosity, &solver::compression]),
-    ("Gravity and walls", &[&domain::gravity, &domain::friction, &domain::speed_loss]),
-    ("Time", &[&view::time_scale, &view::rewind_memory]),
+const MAIN: [&Param; 4] = [&fluid::ro0, &fluid::viscosity, &fluid::surface_tension, &fluid::h];
+
+/// Each with whether it starts open.
+const FURTHER: [(&str, bool, &[&Param]); 4] = [
+    ("Gravity and walls", true, &[&domain::gravity, &domain::friction, &domain::speed_loss]),
+    ("Stiffness", false, &[&solver::compression, &fluid::k]),
+    ("Wetting and dye", false, &[&fluid::wetting, &fluid::dye_diffusion]),
+    ("Time", false, &[&view::time_scale, &view::rewind_memory]),
 ];
 
 const ON_RESTART: [&Param; 7] = [
@@ -63,24 +67,25 @@ pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec
                 Page::Look => return look::show(ui, snapshot, actions),
                 Page::Settings => {}
             }
-            for (title, params) in LIVE {
-                section(ui, title, true, |ui| {
-                    params.iter().for_each(|param| controls::row(ui, param, snapshot, actions))
+            let rows = |ui: &mut Ui, params: &[&'static Param], actions: &mut Vec<Action>| {
+                params.iter().for_each(|param| controls::row(ui, param, snapshot, actions))
+            };
+            let further = view
+                .scene
+                .liquids
+                .iter()
+                .zip(&MATERIAL_PARAMS[1..])
+                .map(|(name, params)| (format!("Liquid: {name}"), params));
+            for (number, (title, params)) in
+                [("Liquid".to_owned(), &MAIN)].into_iter().chain(further).enumerate()
+            {
+                section(ui, &title, number == 0, |ui| {
+                    ui.horizontal(|ui| presets(ui, number, actions));
+                    rows(ui, params, actions);
                 });
             }
-            section(ui, "Materials, tension and dye", false, |ui| {
-                ui.horizontal(|ui| presets(ui, 0, actions));
-                [&fluid::surface_tension, &fluid::wetting, &fluid::dye_diffusion]
-                    .into_iter()
-                    .for_each(|param| controls::row(ui, param, snapshot, actions));
-            });
-            for (number, name) in (1..).zip(&view.scene.liquids) {
-                section(ui, &format!("Liquid: {name}"), false, |ui| {
-                    ui.horizontal(|ui| presets(ui, number, actions));
-                    MATERIAL_PARAMS[number]
-                        .iter()
-                        .for_each(|param| controls::row(ui, param, snapshot, actions));
-                });
+            for (title, is_open, params) in FURTHER {
+                section(ui, title, is_open, |ui| rows(ui, params, actions));
             }
             section(ui, "Method and size (needs a restart)", false, |ui| on_restart(ui, snapshot, actions));
             section(ui, "Performance", true, |ui| status::performance(ui, view, snapshot));

@@ -15,6 +15,7 @@ pub fn menu(ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
         .height(f32::INFINITY)
         .truncate()
         .selected_text(short_name(view.location));
+    let mut is_browsing = false;
     menu.show_ui(ui, |ui| {
         let mut entry = |ui: &mut Ui, scene: &Location, picture: Option<&TextureHandle>| {
             let image = picture.map(|picture| Image::new((picture.id(), THUMBNAIL)).corner_radius(4));
@@ -28,10 +29,13 @@ pub fn menu(ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
         let pictures: Vec<_> = view.scenes.iter().map(|scene| (scene, thumbnail(ui, scene))).collect();
         ui.set_width(COLUMNS as f32 * (THUMBNAIL.x + 8.0));
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        view.scenes
-            .iter()
-            .filter(|scene| !matches!(scene, Location::BuiltIn(_)))
-            .for_each(|scene| entry(ui, scene, None));
+        ui.horizontal_wrapped(|ui| {
+            is_browsing =
+                ui.button("Open a file…").on_hover_text("A scene, a checkpoint or a mesh (Ctrl+O)").clicked();
+            let mut files = view.scenes.iter().filter(|scene| scene.path().is_some()).peekable();
+            files.peek().map(|_| ui.weak("Recent:"));
+            files.for_each(|scene| entry(ui, scene, None));
+        });
         Grid::new("thumbnails").spacing([8.0, 2.0]).show(ui, |ui| {
             for (place, (scene, picture)) in
                 pictures.iter().filter(|(_, picture)| picture.is_some()).enumerate()
@@ -53,12 +57,16 @@ pub fn menu(ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
             cases.for_each(|(scene, _)| entry(ui, scene, None));
         });
     });
+    actions.extend(is_browsing.then_some(Action::Browse));
 }
 
 fn short_name(scene: &Location) -> String {
     match scene {
         Location::File(path) | Location::Checkpoint(path) => {
-            path.file_name().unwrap_or_default().display().to_string()
+            // Most are called config.toml.
+            let whole = std::path::absolute(path).unwrap_or_default();
+            let folder = whole.parent().and_then(|folder| folder.file_name()).unwrap_or_default();
+            format!("{} in {}", path.file_name().unwrap_or_default().display(), folder.display())
         }
         Location::BuiltIn(scene) => scene.name.to_owned(),
     }

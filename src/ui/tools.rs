@@ -51,7 +51,7 @@ pub struct Tools {
 impl Tools {
     pub fn hint(&self) -> String {
         let orbit = if self.tool == Tool::Orbit { "" } else { "    Ctrl-drag: orbit" };
-        format!("{}{orbit}    Right-drag: pan    Scroll: zoom    F: frame", TOOLS[self.tool as usize].3)
+        format!("{}{orbit}    Right-drag: pan    Scroll: zoom    F1: all keys", TOOLS[self.tool as usize].3)
     }
 
     pub fn keys(&mut self, context: &Context) {

@@ -1,13 +1,12 @@
 //! The area that shows the liquid: the mouse, the keys, and what is written over the picture.
 
-use egui::{Align2, CentralPanel, Context, FontId, Frame, Key, Modifiers, PointerButton, Rect, Sense, vec2};
+use egui::{Align2, CentralPanel, Context, FontId, Frame, PointerButton, Rect, Sense, vec2};
 use glam::Vec2;
 
 use super::tools::{Tool, share_of};
 use super::{Action, Page, State, View, legend, probes, theme};
 use crate::param::{Field, Style};
 use crate::render::{Camera, Move};
-use crate::session::{Request, Snapshot};
 
 /// Points of scrolling that zoom by a factor of e.
 const SCROLL_PER_ZOOM: f32 = 350.0;
@@ -75,36 +74,4 @@ pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec
         area
     });
     panel.inner
-}
-
-pub fn shortcuts(context: &Context, snapshot: &Snapshot, state: &mut State, actions: &mut Vec<Action>) {
-    // A slider keeps the focus after a click, but only a number box needs these keys for itself.
-    let is_typing = context
-        .memory(|memory| memory.focused())
-        .is_some_and(|id| egui::TextEdit::load_state(context, id).is_some());
-    if is_typing {
-        return;
-    }
-    state.tools.keys(context);
-    for (modifiers, key, action) in [
-        (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, Action::Redo),
-        (Modifiers::COMMAND, Key::Y, Action::Redo),
-        (Modifiers::COMMAND, Key::Z, Action::Undo),
-        (Modifiers::COMMAND, Key::S, Action::Save),
-        (Modifiers::NONE, Key::Space, Action::Send(Request::Pause(!snapshot.paused))),
-        (Modifiers::NONE, Key::Period, Action::Send(Request::Step)),
-        (Modifiers::NONE, Key::R, Action::RESET),
-        (Modifiers::NONE, Key::F, Action::Camera(Move::Frame)),
-        (Modifiers::NONE, Key::P, Action::Screenshot),
-        (Modifiers::NONE, Key::F12, Action::Screenshot),
-        (Modifiers::NONE, Key::V, Action::Record),
-    ] {
-        if context.input_mut(|input| input.consume_key(modifiers, key)) {
-            actions.push(action);
-        }
-    }
-    actions.extend(
-        (state.page == Page::Objects && context.input(|input| input.key_pressed(Key::Delete)))
-            .then_some(Action::Delete),
-    );
 }

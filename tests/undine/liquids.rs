@@ -213,3 +213,17 @@ fn a_save_keeps_each_liquid_as_the_panel_has_it() {
     assert_eq!(source.save().unwrap().settings, settings);
     assert!(std::fs::read_to_string(file.path()).unwrap().contains("ro0 = 800 # Light."));
 }
+
+#[test]
+fn a_drop_within_another_liquid_has_the_difference_of_their_tensions() {
+    let text = "domain = { max = [0.009, 0.009, 0.009], gravity = [0, 0, 0] }
+                fluid = { preset = 'water', spacing = 0.0003, viscosity = 0.02 }\nliquid.oil.surface_tension = 0.032
+                fill = [{}, { radius = 0.003, liquid = 'oil' }]";
+    let frame = frame_at(&mut session(text, &[]), 0.02);
+    let pressure = |radii: std::ops::Range<f64>| {
+        let within = |p: &&Sample| radii.contains(&p.position.as_dvec3().distance(DVec3::splat(0.0045)));
+        mean(frame.particles.iter().filter(within).map(|p| f64::from(p.pressure)))
+    };
+    let jump = pressure(0.0..0.0012) - pressure(0.0048..0.0055);
+    assert_within("jump of pressure", jump * 0.003 / (2.0 * (0.0728 - 0.032)) - 1.0, 0.25);
+}

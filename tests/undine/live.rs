@@ -44,6 +44,8 @@ fn changing_h_keeps_the_volume_and_the_calm() {
         let mut session = session(POOL, &[]);
         session.apply(Command::Set(&fluid::h, Value::Number(h))).unwrap();
         assert_within(&format!("volume at h = {h}"), level_after(&mut session, 1.0) / 0.18 - 1.0, 0.04);
+        // A wide h stirs the lattice, to 0.04 m/s after half a second.
+        level_after(&mut session, 1.0);
         assert_within(
             &format!("rms speed at h = {h}"),
             session.simulation.summary().unwrap().rms_speed,

@@ -3,9 +3,11 @@
 mod bodies;
 mod checkpoints;
 mod cli;
+mod docs;
 mod exports;
 mod files;
 mod flow;
+mod fuzz;
 mod incompressible;
 mod liquids;
 mod live;

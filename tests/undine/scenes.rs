@@ -55,47 +55,6 @@ fn each_mistake_is_named_with_its_place_and_remedy() {
 }
 
 #[test]
-fn damaged_scenes_give_an_error_or_a_model_and_never_a_panic() {
-    let mut random = fastrand::Rng::with_seed(7);
-    let pieces = [
-        "nan",
-        "-",
-        "1e300",
-        "0",
-        "[",
-        "]",
-        "\"",
-        "é",
-        "\n",
-        "{",
-        ".",
-        "=",
-        "[[event]]\n",
-        "[[fill]]\n",
-        "1e-7",
-        "#",
-    ];
-    let (mut refused, mut taken) = (0, 0);
-    for _ in 0..1000 {
-        let mut text: Vec<_> = BUILT_IN[random.usize(..BUILT_IN.len())].text.chars().collect();
-        for _ in 0..random.u8(1..3) {
-            let at = random.usize(..text.len());
-            text.splice(
-                at..(at + random.usize(0..4)).min(text.len()),
-                pieces[random.usize(..pieces.len())].chars(),
-            );
-        }
-        match Scene::parse("damaged.toml", &String::from_iter(text), &[])
-            .and_then(|scene| Model::new(&scene, 2000))
-        {
-            Ok(_) => taken += 1,
-            Err(error) => refused += usize::from(error.to_string().contains("damaged.toml")),
-        }
-    }
-    assert!(taken > 50 && taken + refused == 1000);
-}
-
-#[test]
 fn a_scene_reads_the_same_however_it_was_saved_or_typed() {
     let clean = "[domain]\nmax = [2.0, 1.0, 1.0]\nperiodic = [\"z\"]\n[fluid]\nro0 = 900.0\n[[fill]]\nshape = \"sphere\"\n";
     let typed = "\u{feff}# Title\r\n\r\n[Domain]\r\nMax=[2,1,1,]\r\nperiodic='Z'\r\n\r\n[FLUID]\r\n\tRo0 = 9e2\r\n[fill]\r\nshape='Sphere'";

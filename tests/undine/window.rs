@@ -17,13 +17,14 @@ impl Drop for Running {
     }
 }
 
-struct Desktop {
+pub struct Desktop {
+    memory: tempfile::TempDir,
     display: String,
     _server: Running,
 }
 
 impl Desktop {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let arguments = ["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"];
         let mut server = Running(
             Command::new("Xvfb")
@@ -33,13 +34,14 @@ impl Desktop {
                 .expect("scripts/test installs Xvfb"),
         );
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { display: format!(":{number}"), _server: server }
+        Self { display: format!(":{number}"), _server: server, memory: tempfile::tempdir().unwrap() }
     }
 
-    fn undine(&self, folder: &Path, arguments: &str) -> Command {
+    pub fn undine(&self, folder: &Path, arguments: &str) -> Command {
         let mut command = undine(folder, arguments);
         command
             .env("DISPLAY", &self.display)
+            .env("XDG_DATA_HOME", self.memory.path())
             .env_remove("WAYLAND_DISPLAY")
             .env("WINIT_X11_SCALE_FACTOR", "1");
         command

@@ -28,7 +28,7 @@ pub struct Arguments {
     #[arg(help = format!("{}, or a built-in scene [default: all cases that fit the device; on a CPU, cpu and small]", Vec::from_iter(CASES.iter().map(|case| case.name)).join(", ")))]
     cases: Vec<String>,
     /// Simulated seconds, in place of each case's own
-    #[arg(long, value_name = "T", value_parser = seconds)]
+    #[arg(long, value_name = "T", value_parser = |text: &str| seconds(text).and_then(|time| if time > 0.0 { Ok(time) } else { Err("give more than 0".into()) }))]
     seconds: Option<f64>,
     /// What an earlier `undine bench --json` wrote, to compare with
     #[arg(long, value_name = "FILE")]
@@ -54,12 +54,17 @@ pub fn main(arguments: Arguments) -> Result<()> {
         let case = &Case { seconds: arguments.seconds.unwrap_or(case.seconds), ..case };
         let start = Instant::now();
         let model = model_of(case, &arguments.overrides.set)?;
-        if arguments.cases.is_empty() && Footprint::on(&gpu.device, &model).is_err() {
-            tell(format_args!("note: {} does not fit this device", case.name));
+        let obstacle = || {
+            Footprint::on(&gpu.device, &model)
+                .err()
+                .or_else(|| case.is_drawn.then(|| Gl::headless(&gpu.device.name).err())?)
+        };
+        if let Some(error) = arguments.cases.is_empty().then(obstacle).flatten() {
+            tell(format_args!("note: {} is left out: {}", case.name, error.message));
             continue;
         }
         let outcome = measure(case, model, start, &gpu, bandwidth)?;
-        let description = outcome.describe(earlier.iter().find(|times| times.case == case.name));
+        let description = outcome.describe(earlier.iter().find(|then| then.times.case == case.name));
         if !arguments.format.json {
             arguments.format.print(&outcome, description)?;
         } else if arguments.against.is_some() {

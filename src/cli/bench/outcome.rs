@@ -37,7 +37,15 @@ pub struct Times {
     pub frame_milliseconds: Map<String, Value>,
 }
 
-pub fn read_earlier(path: &Path) -> Result<Vec<Times>> {
+#[derive(Deserialize)]
+pub struct Earlier {
+    #[serde(flatten)]
+    pub times: Times,
+    device: String,
+    spacing: f64,
+}
+
+pub fn read_earlier(path: &Path) -> Result<Vec<Earlier>> {
     files::read(path, MOST_BYTES)
         .and_then(|bytes| serde_json::from_slice(&bytes).map_err(|reason| reason.to_string()))
         .map_err(|reason| {
@@ -55,7 +63,10 @@ fn change(now: f64, before: Option<f64>) -> String {
 }
 
 impl Outcome {
-    pub fn describe(&self, earlier: Option<&Times>) -> String {
+    pub fn describe(&self, earlier: Option<&Earlier>) -> String {
+        let unlike =
+            earlier.filter(|then| (&then.device, then.spacing) != (&self.report.device, self.report.spacing));
+        let earlier = earlier.map(|then| &then.times);
         let Times {
             case,
             wall_seconds_per_second: wall,
@@ -77,6 +88,9 @@ impl Outcome {
                 text::short(self.setup_seconds)
             ),
         ];
+        lines.extend(unlike.map(|then| {
+            format!("  compared with a spacing of {} m on {}", text::short(then.spacing), then.device)
+        }));
         let line = |name: &str, now: f64, remark: String, before| {
             format!("  {name:<20} {now:>8.3} ms {remark:<18}{}", change(now, before)).trim_end().to_owned()
         };

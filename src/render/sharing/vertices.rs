@@ -102,11 +102,11 @@ impl SharedVertices {
         // The tracer reads what the writer has left in the studio.
         let is_traced = stage.as_ref().is_some_and(|stage| stage.view.style == Style::Traced);
         let in_use = (side.handover.is_direct() || is_traced).then_some(lock);
-        draw(&self.texture, stage.as_ref())?;
+        let drawn = draw(&self.texture, stage.as_ref());
         if in_use.is_some() {
             gl.finish();
         }
-        Ok(())
+        drawn
     }
 }
 

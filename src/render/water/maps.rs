@@ -5,7 +5,7 @@ use glium::texture::{
     UncompressedFloatFormat::{F16F16, F16F16F16F16},
 };
 use glium::uniforms::Sampler;
-use glium::{DrawParameters, Rect, uniform};
+use glium::{DrawParameters, Rect, Surface, uniform};
 
 use crate::error::Result;
 use crate::render::canvas::{linear, resize, texture};
@@ -24,12 +24,17 @@ pub struct Maps {
 
 impl Maps {
     pub fn new(gl: &Gl) -> Result<Self> {
+        // Filtering reads a texel beyond the part that is in use, which must be a number.
+        let atlas = |format| {
+            texture(gl, format, (Look::ATLAS_SIDE, Look::ATLAS_SIDE))
+                .inspect(|atlas| atlas.as_surface().clear_color(0.0, 0.0, 0.0, 0.0))
+        };
         Ok(Self {
             unpack: Shader::new(gl, "screen.vert", "water/unpack.frag")?,
             unpack_field: Shader::new(gl, "screen.vert", "water/unpack_field.frag")?,
             sunlight: texture(gl, F16F16F16F16, (1, 1))?,
-            tints: texture(gl, F16F16F16F16, (Look::ATLAS_SIDE, Look::ATLAS_SIDE))?,
-            field: texture(gl, F16F16, (Look::ATLAS_SIDE, Look::ATLAS_SIDE))?,
+            tints: atlas(F16F16F16F16)?,
+            field: atlas(F16F16)?,
         })
     }
 

@@ -6,6 +6,7 @@ use glam::Vec4;
 
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Group, Kernel, Program};
+use crate::param::MOST_LIQUIDS;
 use crate::sim::state::State;
 use crate::sim::{Liquid, Model, step, structs};
 
@@ -49,7 +50,10 @@ pub fn constants(model: &Model, liquid: &Liquid) -> structs::Tension {
 
 impl Tension {
     pub fn new(gpu: &Gpu, model: &Model, slots: usize) -> Result<Self> {
-        let program = Program::build(gpu, step::recipe_of(&["liquids/tension.cl"], model))?;
+        let program = Program::build(
+            gpu,
+            step::recipe_of(&["liquids/tension.cl"], model).define("MOST_LIQUIDS", MOST_LIQUIDS),
+        )?;
         let kernel = |name| Kernel::new(&program, name, "surface tension");
         Ok(Self {
             expose: kernel("find_exposure")?,
@@ -61,12 +65,15 @@ impl Tension {
 
     pub fn run(&self, state: &State) -> Result<()> {
         let (p, neighbours) = (&state.particles, state.neighbours());
-        let shared =
-            Group([&neighbours, &self.constants, &p.surface, &p.nearest_solid, state.liquids.traits()]);
+        let shared = Group([
+            &neighbours,
+            &self.constants,
+            &p.surface,
+            &p.nearest_solid,
+            state.liquids.traits(),
+            &state.liquids.table,
+        ]);
         self.expose.launch(state.in_use, &[&shared, &p.position, &self.exposed])?;
-        self.pull.launch(
-            state.in_use,
-            &[&shared, &state.world.arguments(), &state.liquids.table, &self.exposed, &p.velocity],
-        )
+        self.pull.launch(state.in_use, &[&shared, &state.world.arguments(), &self.exposed, &p.velocity])
     }
 }

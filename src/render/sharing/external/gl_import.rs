@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::render::Gl;
 use crate::render::sharing::vertices::{VertexTexture, new_texture};
 
+const DRIVER_UUID_EXT: u32 = 0x9598;
 const DEVICE_UUID_EXT: u32 = 0x9597;
 const HANDLE_TYPE_OPAQUE_FD_EXT: u32 = 0x9586;
 const TEXTURE_BUFFER_DATA_STORE_BINDING: u32 = 0x8C2D;
@@ -35,6 +36,7 @@ macro_rules! functions {
 
 functions! {
     get_bytes = c"glGetUnsignedBytei_vEXT": fn(u32, u32, *mut u8);
+    get_plain_bytes = c"glGetUnsignedBytevEXT": fn(u32, *mut u8);
     create_memory = c"glCreateMemoryObjectsEXT": fn(i32, *mut u32);
     delete_memory = c"glDeleteMemoryObjectsEXT": fn(i32, *const u32);
     import_memory = c"glImportMemoryFdEXT": fn(u32, u64, u32, i32);
@@ -68,6 +70,13 @@ impl Importer {
         let mut uuid = Uuid::default();
         // SAFETY: the answer is GL_UUID_SIZE_EXT, 16, bytes long.
         unsafe { (self.get_bytes)(DEVICE_UUID_EXT, 0, uuid.as_mut_ptr()) };
+        uuid
+    }
+
+    pub fn driver_uuid(&self) -> Uuid {
+        let mut uuid = Uuid::default();
+        // SAFETY: as for the device's.
+        unsafe { (self.get_plain_bytes)(DRIVER_UUID_EXT, uuid.as_mut_ptr()) };
         uuid
     }
 

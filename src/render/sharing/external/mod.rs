@@ -27,7 +27,10 @@ pub(super) fn open(gl: &Gl, device: &Device) -> Result<(Gpu, Box<dyn Allocator>)
     if gl.uuid() != uuid {
         return Err(Error::failure("OpenCL and GL run on different devices"));
     }
-    Ok((Gpu::open(device)?, Box::new(External { vulkan: Rc::new(vulkan::Vulkan::new(uuid)?), cl, gl })))
+    Ok((
+        Gpu::open(device)?,
+        Box::new(External { vulkan: Rc::new(vulkan::Vulkan::new(uuid, gl.driver_uuid())?), cl, gl }),
+    ))
 }
 
 impl Allocator for External {

@@ -4,11 +4,14 @@ use std::os::fd::{FromRawFd, OwnedFd};
 use std::rc::Rc;
 
 use ash::khr::external_memory_fd;
-use ash::vk;
+use ash::vk::{self, ExternalMemoryFeatureFlags as Features};
 
 use super::Uuid;
 use crate::error::{Doing, Error, Result};
 
+const USAGE: vk::BufferUsageFlags = vk::BufferUsageFlags::from_raw(
+    vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER.as_raw() | vk::BufferUsageFlags::STORAGE_BUFFER.as_raw(),
+);
 const HANDLE: vk::ExternalMemoryHandleTypeFlags = vk::ExternalMemoryHandleTypeFlags::OPAQUE_FD;
 
 struct Instance {
@@ -23,7 +26,7 @@ pub struct Vulkan {
 }
 
 impl Vulkan {
-    pub fn new(uuid: Uuid) -> Result<Self> {
+    pub fn new(uuid: Uuid, driver: Uuid) -> Result<Self> {
         // SAFETY: each structure outlives the call that reads it, and `Drop` frees in reverse order.
         unsafe {
             let library = ash::Entry::load().doing("load Vulkan (libvulkan1)")?;
@@ -40,15 +43,23 @@ impl Vulkan {
                     *physical,
                     &mut vk::PhysicalDeviceProperties2::default().push_next(&mut ids),
                 );
-                ids.device_uuid == uuid
+                (ids.device_uuid, ids.driver_uuid) == (uuid, driver)
             };
             let physical = instance
                 .enumerate_physical_devices()
                 .doing("list Vulkan's devices")?
                 .into_iter()
                 .find(has_uuid);
-            let physical = physical
-                .ok_or_else(|| Error::failure("Vulkan does not offer the device that OpenCL uses"))?;
+            let physical = physical.ok_or_else(|| {
+                Error::failure("Vulkan does not offer the device that OpenCL uses, with GL's driver")
+            })?;
+            let mut external = vk::ExternalBufferProperties::default();
+            let buffer = vk::PhysicalDeviceExternalBufferInfo::default().usage(USAGE).handle_type(HANDLE);
+            instance.get_physical_device_external_buffer_properties(physical, &buffer, &mut external);
+            let features = external.external_memory_properties.external_memory_features;
+            if !features.contains(Features::EXPORTABLE) || features.contains(Features::DEDICATED_ONLY) {
+                return Err(Error::failure("Vulkan cannot export plain memory on this device"));
+            }
 
             // A device must have a queue, though nothing is submitted to it.
             let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[0.0])];
@@ -78,12 +89,11 @@ impl Memory {
     pub fn new(vulkan: &Rc<Vulkan>, bytes: u64) -> Result<Self> {
         let device = &vulkan.device;
         let mut external = vk::ExternalMemoryBufferCreateInfo::default().handle_types(HANDLE);
-        let usage = vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER | vk::BufferUsageFlags::STORAGE_BUFFER;
         // SAFETY: the buffer serves only to ask what memory one like it needs.
         let needs = unsafe {
             let buffer = device
                 .create_buffer(
-                    &vk::BufferCreateInfo::default().size(bytes).usage(usage).push_next(&mut external),
+                    &vk::BufferCreateInfo::default().size(bytes).usage(USAGE).push_next(&mut external),
                     None,
                 )
                 .doing("make a Vulkan buffer")?;
