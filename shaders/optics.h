@@ -111,7 +111,9 @@ FUNCTION vec3 ground(vec3 point, float blur, vec3 sunlight, Look look) {
 // `paint` is sRGB, and the normal faces the ray.
 FUNCTION vec3 solid(vec3 paint, vec3 normal, vec3 way, vec3 sunlight, Look look) {
     float gloss = pow(max(dot(normal, normalize(look.sun.xyz - way)), 0.0f), 60.0f);
-    return 0.75f * pow(paint, grey(2.2f)) * (daylight(normal, sunlight, look) + 0.15f) + 0.25f * gloss * look.sun_strength * sunlight;
+    // Light from the viewer's side shows the shape of faces that the sun does not reach.
+    float fill = 0.03f - 0.22f * dot(normal, way);
+    return 0.75f * pow(paint, grey(2.2f)) * (daylight(normal, sunlight, look) + fill) + 0.25f * gloss * look.sun_strength * sunlight;
 }
 
 // A ray at the liquid's surface.

@@ -23,7 +23,7 @@ typedef struct {
 } Drag;
 
 // On one image of particle `i`, before `thick_scale`.
-INLINE void add_drag(Drag *drag, Image image, uint i, float3 here, float4 own, float viscosity, bool is_beside,
+INLINE void add_drag(Drag *drag, Image image, uint i, float4 own, float viscosity, bool is_beside,
                      float3 solid_velocity, float slip, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position,
                      global const float4 *restrict speeds, global const float4 *traits,
                      global const float4 *restrict surface, const Params *params) {
@@ -33,7 +33,7 @@ INLINE void add_drag(Drag *drag, Image image, uint i, float3 here, float4 own, f
     // these forces, which couple the two parts, gain energy.
     float3 velocity = image.flip * own.xyz, by_wall = image.flip < 0.0f ? (float3)(1.0f - 2.0f * params->friction) : (float3)(1.0f);
     float grip = by_wall.x * by_wall.y * by_wall.z;
-    FOR_EACH_NEIGHBOUR(i, here, image.position, position, pair) {
+    FOR_EACH_NEIGHBOUR(i, position[afresh(i)].xyz, image.position, position, pair) {
         Lanes4 other = load_lanes(speeds, pair.index);
         Lanes3 relative = {velocity.x - grip * other.x, velocity.y - grip * other.y, velocity.z - grip * other.z};
         lanes weight = viscosity * pair_volumes(own.w, other.w, params);
@@ -60,7 +60,7 @@ INLINE void add_drag(Drag *drag, Image image, uint i, float3 here, float4 own, f
 }
 
 #define ADD_DRAG(image, is_beside) \
-    add_drag(&drag, image, i, here, own, mine.y, is_beside, solid_velocity, slip, PASS_NEIGHBOURS, position, last, traits, surface, &params)
+    add_drag(&drag, image, i, own, mine.y, is_beside, solid_velocity, slip, PASS_NEIGHBOURS, position, last, traits, surface, &params)
 
 // `last` and `before_last` are the two stages before, or `sorted_velocity`. Each is a velocity and 1/ρ.
 // The last stage replaces `velocity`, which until then has had the kick of the other forces.
@@ -74,7 +74,7 @@ kernel void thick_stage(const Params params, NEIGHBOUR_ARGUMENTS, global const S
     if (i >= status->count) return;
     const World world = WORLD;
     float3 here = position[i].xyz, solid_velocity = 0.0f;
-    float4 own = last[i], mine = traits_of(i, traits, &params), kicked = velocity[i];
+    float4 own = last[i], mine = traits_of(i, traits, &params);
     float per_step = status->kick * params.thick_scale, slip = 0.0f;
     Drag drag = {(float3)(0.0f), (float3)(0.0f), 0.0f};
     if (OBJECTS && nearest_solid[i] != NO_SOLID) {
@@ -84,9 +84,10 @@ kernel void thick_stage(const Params params, NEIGHBOUR_ARGUMENTS, global const S
         if (stage == stages) push_back(nearest_solid[i], i, here, per_step * drag.solid, surface[i].xyz, 0.0f, per_step * drag.stickiness, &world, &params);
     } else {
         ADD_DRAG(unmirrored(here), false);
-        FOR_EACH_IMAGE(here, &params, image) ADD_DRAG(image, false);
+        FOR_EACH_IMAGE(position[afresh(i)].xyz, &params, image) ADD_DRAG(image, false);
     }
 
+    float4 kicked = velocity[afresh(i)];
     float3 change = per_step * (drag.liquid + drag.solid) / mine.x + (kicked.xyz - sorted_velocity[i].xyz);
     float ahead = (2.0f * stage - 1.0f) / stage;
     float3 result = own.xyz + (ahead - 1.0f) * (own.xyz - before_last[i].xyz) + ahead * 2.0f / (stages * (stages + 1)) * change;

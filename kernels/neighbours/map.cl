@@ -80,9 +80,11 @@ INLINE Pair next_pair(MapReader *reader, float3 point, global const float4 *rest
     return pair;
 }
 
-// Two turns at once let a GPU have both loads in flight. With three, NVIDIA's driver 580 has faulted.
-#if LANES == 1
+// Several turns at once let a GPU have their loads in flight together. With three, NVIDIA's driver 580 has faulted.
+#if LANES == 1 && HAS_FEW_REGISTERS
 #define UNROLLED _Pragma("unroll 2")
+#elif LANES == 1
+#define UNROLLED _Pragma("unroll 4")
 #else
 #define UNROLLED
 #endif

@@ -53,7 +53,11 @@ pub fn main(arguments: Arguments) -> Result<()> {
             short(model.spacing),
             short(model.mass)
         ),
-        format!("memory     {}", text::bytes(bytes)),
+        format!(
+            "memory     {}{}",
+            text::bytes(bytes),
+            if model.has_objects() { ", and a field for each mesh or terrain" } else { "" }
+        ),
         format!("time step  {} s, so {} steps per simulated second", short(step), short(step.recip())),
         format!("h          {} m", short(liquid.h())),
         format!("k          {} m²/s², so sound goes at {} m/s", short(liquid.k), short(liquid.k.sqrt())),

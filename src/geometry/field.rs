@@ -51,9 +51,9 @@ struct Brick {
 }
 
 impl DistanceField {
-    /// Covers `region`. With no `inside`, the mesh is only a wall.
-    /// `None` if that takes more than `max_bytes`.
-    pub fn new(
+    /// Finds the bricks in `region` that are near the surface, for [`Self::fill`]. With no `inside`, the mesh
+    /// is only a wall. `None` if the field would take more than `max_bytes`.
+    pub fn outline(
         mesh: &Mesh,
         inside: Option<Openings>,
         region: Bounds,
@@ -67,32 +67,41 @@ impl DistanceField {
             return None;
         }
         let size = size.as_uvec3();
-        let corner = |index: usize| origin + side * unravel(index, size.x as usize, size.y as usize);
+        let mut field = Self { origin, size, ..Self::default() };
         let classify = |index| {
-            let middle = corner(index) + side / 2.0;
+            let middle = field.corner(index, scale) + side / 2.0;
             match mesh.nearest(middle, scale.band + side * 3f64.sqrt() / 2.0) {
                 Some(_) => 0,
                 None if spans(mesh, inside, middle).iter().any(|span| span.contains(&middle.x)) => INSIDE,
                 None => OUTSIDE,
             }
         };
-        let mut field = Self {
-            origin,
-            size,
-            bricks: (0..size.element_product() as usize).into_par_iter().map(classify).collect(),
-            ..Self::default()
-        };
-        let near: Vec<_> = (0..field.bricks.len()).filter(|&index| field.bricks[index] == 0).collect();
-        if (near.len() * NODES * (size_of::<Vec4>() + 2 * size_of::<u32>())) as f64 > max_bytes {
-            return None;
-        }
+        field.bricks = (0..size.element_product() as usize).into_par_iter().map(classify).collect();
+        (field.bytes_when_filled() <= max_bytes).then_some(field)
+    }
+
+    pub fn bytes_when_filled(&self) -> f64 {
+        let near = self.bricks.iter().filter(|&&brick| brick >= 0).count();
+        (size_of_val(&self.bricks[..]) + near * NODES * (size_of::<Vec4>() + 2 * size_of::<u32>())) as f64
+    }
+
+    /// With what the outline was made of.
+    pub fn fill(mut self, mesh: &Mesh, inside: Option<Openings>, scale: FieldScale) -> Self {
+        let near: Vec<_> = (0..self.bricks.len()).filter(|&index| self.bricks[index] == 0).collect();
         for batch in near.chunks(1024) {
-            let bricks: Vec<_> =
-                batch.par_iter().map(|&index| Brick::new(mesh, inside, corner(index), scale)).collect();
-            batch.iter().zip(bricks).for_each(|(&index, brick)| field.add(index, brick));
+            let bricks: Vec<_> = batch
+                .par_iter()
+                .map(|&index| Brick::new(mesh, inside, self.corner(index, scale), scale))
+                .collect();
+            batch.iter().zip(bricks).for_each(|(&index, brick)| self.add(index, brick));
         }
-        field.triangles = mesh.triangles().map(|corners| corners.map(|corner| corner.as_vec3())).collect();
-        Some(field)
+        self.triangles = mesh.triangles().map(|corners| corners.map(|corner| corner.as_vec3())).collect();
+        self
+    }
+
+    fn corner(&self, brick: usize, scale: FieldScale) -> DVec3 {
+        self.origin
+            + scale.cell * f64::from(BRICK_CELLS) * unravel(brick, self.size.x as usize, self.size.y as usize)
     }
 
     /// Puts another field's parts after this one's, so that one set of buffers holds both.
@@ -104,11 +113,6 @@ impl DistanceField {
         self.lists.extend(other.lists.iter().map(|triangle| triangle + triangles));
         self.nodes.extend(other.nodes);
         self.triangles.extend(other.triangles);
-    }
-
-    pub fn bytes(&self) -> f64 {
-        (size_of_val(&self.nodes[..]) + size_of_val(&self.list_starts[..]) + size_of_val(&self.lists[..]))
-            as f64
     }
 
     fn add(&mut self, index: usize, brick: Brick) {

@@ -27,7 +27,9 @@ pub struct Program {
 impl Program {
     pub fn build(gpu: &Gpu, recipe: Recipe) -> Result<Self> {
         let options = options(gpu, &recipe);
+        let has_few_registers = u8::from(recipe.most_registers.is_some());
         let source = recipe
+            .define("HAS_FEW_REGISTERS", has_few_registers)
             .define("LANES", gpu.lanes())
             .define("HAS_DP4A", u8::from(gpu.device.has_dp4a))
             .define("GROUP_SIZE", gpu.group_size())

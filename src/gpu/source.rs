@@ -15,8 +15,7 @@ pub struct Recipe {
     files: Vec<&'static str>,
     generated: Vec<(&'static str, String)>,
     defines: String,
-    /// A limit on the registers of a work-item, where the compiler takes one.
-    pub most_registers: Option<u32>,
+    pub(super) most_registers: Option<u32>,
 }
 
 impl Recipe {
@@ -43,6 +42,11 @@ impl Recipe {
     pub fn with(mut self, file: &'static str) -> Self {
         self.files.push(file);
         self
+    }
+
+    /// Limits the registers of a work-item, where the compiler takes a limit.
+    pub fn with_registers(self, most: u32) -> Self {
+        Self { most_registers: Some(most), ..self }
     }
 
     pub fn define(mut self, name: &str, value: impl Display) -> Self {

@@ -1,6 +1,5 @@
 //! A GL context, in a window or not, with what sharing needs to know of it.
 
-use std::ffi::CStr;
 use std::rc::Rc;
 
 use glium::CapabilitiesSource;
@@ -9,10 +8,8 @@ use glutin::context::{
     AsRawContext, ContextApi, ContextAttributes, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext,
     RawContext, Version,
 };
-use glutin::display::{Display, GetGlDisplay, GlDisplay};
+use glutin::display::{Display, GetGlDisplay};
 use raw_window_handle::RawWindowHandle;
-
-use crate::error::{Error, Result};
 
 pub struct Gl {
     context: Rc<Context>,
@@ -64,10 +61,11 @@ impl Gl {
     ///
     /// # Safety
     /// `F` must be the function's pointer type.
-    pub(super) unsafe fn function<F: Copy>(&self, name: &CStr) -> Result<F> {
-        let address = self.display.get_proc_address(name);
+    #[cfg(target_os = "linux")]
+    pub(super) unsafe fn function<F: Copy>(&self, name: &std::ffi::CStr) -> crate::error::Result<F> {
+        let address = glutin::display::GlDisplay::get_proc_address(&self.display, name);
         if address.is_null() {
-            return Err(Error::failure(format!("GL has no {}", name.to_string_lossy())));
+            return Err(crate::error::Error::failure(format!("GL has no {}", name.to_string_lossy())));
         }
         // SAFETY: the caller vouches for the type.
         Ok(unsafe { std::mem::transmute_copy(&address) })

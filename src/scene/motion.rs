@@ -146,7 +146,7 @@ pub(super) fn read(owner: &Fields, middle: DVec3) -> Result<Motion> {
             "table" => {
                 let file = fields.file("A CSV file: t, then any of x, y, z, rx, ry, rz.")?;
                 let waypoints = Table::read(&file).and_then(|table| waypoints(&table));
-                let help = "it needs a header such as `t,x,rz` and a row of numbers for each time, in s, m and degrees";
+                let help = "it needs a header such as `t,x,rz` and a row of numbers for each time, in s, m and degrees; thin out one that is too long";
                 Motion::Table { waypoints: waypoints.map_err(|reason| file.refuse(fields, &reason, help))?, center: center()? }
             }
             _ => Motion::Still,

@@ -79,7 +79,7 @@ fn mesh(fields: &Fields, tank: Bounds) -> Result<PlacedMesh> {
     )?;
     let position = fields.get(Key::place("position", "Where the file's origin goes."), DVec3::ZERO)?;
     let mesh = meshes::load(&file).map_err(|reason| {
-        file.refuse(fields, &reason, "give a whole STL, OBJ or PLY file; paths count from the scene file")
+        file.refuse(fields, &reason, "give a whole STL, OBJ or PLY file, simplified if it is too large; paths count from the scene file")
     })?;
     let placed = PlacedMesh::new(
         mesh,

@@ -99,7 +99,9 @@ impl Table {
                 column.values.push(
                     factor
                         * number(cell).ok_or_else(|| {
-                            format!("line {line} has `{cell}` for `{}`, which is not a number", column.name)
+                            let what =
+                                if cell.is_empty() { "an empty cell".into() } else { format!("`{cell}`") };
+                            format!("line {line} has {what} for `{}`, which is not a number", column.name)
                         })?,
                 );
                 decimal_marks.extend(

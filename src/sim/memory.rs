@@ -74,12 +74,17 @@ impl Footprint {
         let full = Self::new(model).bytes();
         let shrink = excess.max(full as f64 / (USABLE_SHARE * device.memory_bytes as f64));
         let (particles, has) = (text::count(model.supply.capacity), text::bytes(device.memory_bytes));
+        let (which, or) = if model.supply.capacity > model.particles {
+            (", with those that the emitters may bring,", "; or lower fluid.max_particles")
+        } else {
+            ("", "")
+        };
         let error = Error::failure(format!(
-            "{particles} particles need {}, more than \"{}\" can spare of its {has}",
+            "{particles} particles{which} need {}, more than \"{}\" can spare of its {has}",
             text::bytes(full),
             device.name
         ))
-        .help(resolution::advice(&model.scene, model.spacing, model.spacing * shrink.cbrt()));
+        .help(resolution::advice(&model.scene, model.spacing, model.spacing * shrink.cbrt()) + or);
         Err(resolution::blame(&model.scene, error))
     }
 

@@ -34,9 +34,7 @@ const FILM_EVERY: u64 = 16;
 /// or several liquids.
 pub fn recipe(gpu: &Gpu, model: &Model) -> Recipe {
     let files = [&FILES[..], if model.has_objects() { &SOLID_FILES } else { &[] }].concat();
-    let mut recipe = recipe_of(&files, model).define("PACKED", u8::from(is_packed(gpu, model)));
-    recipe.most_registers = Some(MOST_REGISTERS);
-    recipe
+    recipe_of(&files, model).define("PACKED", u8::from(is_packed(gpu, model))).with_registers(MOST_REGISTERS)
 }
 
 /// Whether the forces read `kernels/neighbours/packed.cl`'s particles. The pressure solves change them after that.
@@ -47,9 +45,8 @@ pub fn is_packed(gpu: &Gpu, model: &Model) -> bool {
 /// Other kernels that work on the solver's state.
 pub fn recipe_of(files: &[&'static str], model: &Model) -> Recipe {
     let [x, y, z] = model.periodic().map(u8::from);
-    let mut recipe = Recipe::new(files);
-    recipe.most_registers = model.has_objects().then_some(MOST_REGISTERS);
-    solids::define(recipe)
+    let recipe = Recipe::new(files);
+    solids::define(if model.has_objects() { recipe.with_registers(MOST_REGISTERS) } else { recipe })
         .generate("generated/structs.cl", structs::c_declarations())
         .define("PERIODIC_X", x)
         .define("PERIODIC_Y", y)

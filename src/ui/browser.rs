@@ -10,7 +10,7 @@ use super::Action;
 use crate::geometry::Mesh;
 use crate::scene::LinkedFile;
 
-const FILTER: &str = "Scenes, checkpoints, meshes and tables";
+const FILTER: &str = "Scenes and meshes";
 
 #[derive(Default)]
 pub struct Browser(Option<FileDialog>);
@@ -25,6 +25,7 @@ impl Browser {
             .initial_directory(folder.join("."))
             .add_file_filter(FILTER, Arc::new(is_usable))
             .default_file_filter(FILTER)
+            .title("Pick a file")
             .show_new_folder_button(false)
             .anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
         dialog.pick_file();

@@ -7,6 +7,9 @@ use super::{Action, View, controls, theme};
 use crate::param::output;
 use crate::session::Snapshot;
 
+/// In a picture narrower than this, the tools take the top.
+pub const NARROW: f32 = 680.0;
+
 pub fn bar(context: &Context, area: Rect, view: &View, actions: &mut Vec<Action>) {
     let Some(snapshot) = view.snapshot else { return };
     let (record, help) = match view.recorded {
@@ -18,8 +21,7 @@ pub fn bar(context: &Context, area: Rect, view: &View, actions: &mut Vec<Action>
         }
     };
     let flat = |label| Button::new(label).frame_when_inactive(false).wrap_mode(egui::TextWrapMode::Extend);
-    // In a narrow window the tools take the top.
-    let corner = area.right_top() + vec2(-12.0, if area.width() < 680.0 { 44.0 } else { 10.0 });
+    let corner = area.right_top() + vec2(-12.0, if area.width() < NARROW { 44.0 } else { 10.0 });
     Area::new(Id::new("capture"))
         .pivot(Align2::RIGHT_TOP)
         .fixed_pos(corner)

@@ -1,6 +1,6 @@
 //! The keyboard: what each key does, and the overlay that lists them.
 
-use egui::{Context, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, RichText, Ui};
+use egui::{Context, Frame, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, RichText, Ui};
 
 use super::{Action, Page, State, theme};
 use crate::render::Move;
@@ -14,7 +14,6 @@ const MOUSE: [(&str, &str); 5] = [
     ("Drop a file", "Open a scene, or add a mesh"),
 ];
 
-/// A key with more modifiers comes before the same one with fewer, which would take it too.
 fn shortcuts(snapshot: &Snapshot) -> [(KeyboardShortcut, &'static str, Action); 12] {
     let (plain, command) = (Modifiers::NONE, Modifiers::COMMAND);
     [
@@ -27,9 +26,9 @@ fn shortcuts(snapshot: &Snapshot) -> [(KeyboardShortcut, &'static str, Action); 
         (plain, Key::V, "Record a video, or finish it", Action::Record),
         (command, Key::O, "Open a scene or a checkpoint", Action::Browse),
         (command, Key::S, "Save the scene", Action::Save),
-        (command | Modifiers::SHIFT, Key::Z, "Redo", Action::Redo),
-        (command, Key::Y, "Redo", Action::Redo),
         (command, Key::Z, "Undo an edit of the objects", Action::Undo),
+        (command, Key::Y, "Redo", Action::Redo),
+        (command | Modifiers::SHIFT, Key::Z, "Redo", Action::Redo),
     ]
     .map(|(modifiers, key, help, action)| (KeyboardShortcut::new(modifiers, key), help, action))
 }
@@ -43,8 +42,10 @@ pub fn read(context: &Context, snapshot: &Snapshot, state: &mut State, actions: 
         return;
     }
     state.tools.keys(context);
+    // Backward, since Ctrl+Z would take Ctrl+Shift+Z too.
     let pressed = shortcuts(snapshot)
         .into_iter()
+        .rev()
         .filter(|(keys, ..)| context.input_mut(|input| input.consume_shortcut(keys)));
     actions.extend(pressed.map(|(.., action)| action));
     let is_pressed = |key| context.input(|input| input.key_pressed(key));
@@ -60,15 +61,18 @@ pub fn overlay(context: &Context, snapshot: &Snapshot) -> bool {
     });
     let others =
         [("Delete", "Delete the selected object"), ("1 to 8", "Pick a tool"), ("F1, ?", "Show this")];
-    let modal = Modal::new(Id::new("keys")).show(context, |ui| {
-        ui.horizontal_top(|ui| {
-            list(ui, "Keys", keys.chain(others.map(|(keys, help)| (keys.into(), help))));
-            ui.add_space(24.0);
-            list(ui, "Mouse", MOUSE.map(|(gesture, help)| (gesture.into(), help)));
-        });
-        ui.add_space(6.0);
-        ui.button("Close").clicked()
-    });
+    let modal = Modal::new(Id::new("keys")).frame(Frame::popup(&context.style()).inner_margin(20)).show(
+        context,
+        |ui| {
+            ui.horizontal_top(|ui| {
+                list(ui, "Keys", keys.chain(others.map(|(keys, help)| (keys.into(), help))));
+                ui.add_space(24.0);
+                list(ui, "Mouse", MOUSE.map(|(gesture, help)| (gesture.into(), help)));
+            });
+            ui.add_space(6.0);
+            ui.button("Close").clicked()
+        },
+    );
     !modal.inner && !modal.should_close()
 }
 

@@ -11,8 +11,10 @@ const BELOW_TOOLS: f32 = 46.0;
 const MAX_WIDTH: f32 = 760.0;
 
 pub fn show(context: &Context, area: Rect, view: &View, actions: &mut Vec<Action>) {
+    // In a narrow window the two bars stand one above the other.
+    let bars = if area.width() < super::capture::NARROW { 2.0 * BELOW_TOOLS - MARGIN } else { BELOW_TOOLS };
     let messages = Area::new(Id::new("messages"))
-        .fixed_pos(area.min + vec2(MARGIN, BELOW_TOOLS))
+        .fixed_pos(area.min + vec2(MARGIN, bars))
         .constrain(false)
         .fade_in(false);
     messages.show(context, |ui| {

@@ -155,7 +155,9 @@ pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec
     objects::finish_hidden_edit(state, actions);
     state.tools.bar(context, area);
     capture::bar(context, area, view, actions);
-    state.import.show(context, view, actions);
+    if !state.browser.is_open() {
+        state.import.show(context, view, actions);
+    }
     messages::show(context, area, view, actions);
     state.browser.show(context, actions);
     if let Some(snapshot) = view.snapshot.filter(|_| state.shows_keys) {

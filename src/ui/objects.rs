@@ -158,8 +158,17 @@ fn row(
             property.unit,
             |ui| match &mut content {
                 Content::Text(text) => {
-                    is_typing =
-                        ui.add(TextEdit::singleline(text).desired_width(CONTROL_WIDTH - 8.0)).has_focus()
+                    is_typing = ui
+                        .add(
+                            TextEdit::singleline(text)
+                                .hint_text(match key {
+                                    "liquid" => "the first",
+                                    "solid" => "the tank",
+                                    _ => "",
+                                })
+                                .desired_width(CONTROL_WIDTH - 8.0),
+                        )
+                        .has_focus()
                 }
                 // Another shape or kind has other keys: that is a new object.
                 Content::Value(_, Value::Word(word)) if ["shape", "kind"].contains(&key) => {
@@ -173,7 +182,12 @@ fn row(
     if content == property.content {
         return;
     }
-    if is_typing || ui.input(|input| input.pointer.any_down()) {
+    // On the way from one axis to another, a direction is all zeros.
+    let points_nowhere = matches!(
+        (key, &content),
+        ("direction" | "motion.axis", Content::Value(_, Value::Vector(DVec3::ZERO)))
+    );
+    if is_typing || points_nowhere || ui.input(|input| input.pointer.any_down()) {
         *pending = Some((id, key.to_owned(), content));
     } else {
         commit(id, key, &content, actions);
@@ -209,7 +223,7 @@ fn changes(key: &str, content: &Content) -> Changes {
 fn edit(ui: &mut Ui, key: &str, kind: Kind, value: &mut Value, tank: Bounds) {
     if let Kind::NumberOrAuto(_) = kind {
         let mut is_given = *value != Value::Auto;
-        if ui.checkbox(&mut is_given, "").changed() {
+        if ui.checkbox(&mut is_given, if *value == Value::Auto { "not set" } else { "" }).changed() {
             let usual = [("density", 500.0), ("stop", 5.0)]
                 .into_iter()
                 .find(|(name, _)| *name == key)

@@ -64,7 +64,11 @@ pub fn main(arguments: Arguments) -> Result<()> {
             continue;
         }
         let outcome = measure(case, model, start, &gpu, bandwidth)?;
-        let description = outcome.describe(earlier.iter().find(|then| then.times.case == case.name));
+        let before = earlier.iter().find(|then| then.times.case == case.name);
+        if let (Some(file), None) = (&arguments.against, before) {
+            tell(format_args!("note: {} has no result for {}", file.display(), case.name));
+        }
+        let description = outcome.describe(before);
         if !arguments.format.json {
             arguments.format.print(&outcome, description)?;
         } else if arguments.against.is_some() {

@@ -59,7 +59,7 @@ fn number(map: &Map<String, Value>, key: &str) -> Option<f64> {
 }
 
 fn change(now: f64, before: Option<f64>) -> String {
-    before.map_or(String::new(), |before| format!("  {:+.0}% on {before:.3}", 100.0 * (now / before - 1.0)))
+    before.map_or(String::new(), |before| format!("  {:+.1}% on {before:.3}", 100.0 * (now / before - 1.0)))
 }
 
 impl Outcome {

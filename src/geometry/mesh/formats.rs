@@ -101,8 +101,11 @@ fn stl(bytes: &[u8]) -> Result<Soup, String> {
     }
     too_many(claimed)?;
     // Nor does it take padding after a binary file, or keywords in capitals.
-    let bytes =
-        if claimed > 0 { Cow::from(&bytes[..84 + 50 * claimed]) } else { bytes.to_ascii_lowercase().into() };
+    let bytes = if claimed > 0 {
+        Cow::from(&bytes[..84 + 50 * claimed])
+    } else {
+        encoding_rs::UTF_8.decode(bytes).0.to_ascii_lowercase().into_bytes().into()
+    };
     let mut soup = Soup::default();
     for part in mesh_loader::stl::from_slice(&bytes).map_err(|error| error.to_string())?.meshes {
         let first = soup.vertices.len();
@@ -115,11 +118,19 @@ fn stl(bytes: &[u8]) -> Result<Soup, String> {
 fn obj(bytes: &[u8]) -> Result<Soup, String> {
     // A backslash continues a line.
     let text = encoding_rs::UTF_8.decode(bytes).0.replace("\\\r\n", " ").replace("\\\n", " ");
+    // The library would hold them all first.
+    too_many(text.lines().filter(|line| line.starts_with("f ")).count())?;
     let mut cursor = Cursor::new(text.as_bytes());
     let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
     let (parts, _) =
         tobj::load_obj_buf(&mut cursor, &options, |_| Ok(Default::default())).map_err(|error| {
-            format!("{error}, at or before line {}", text[..cursor.position() as usize].lines().count())
+            let read = &text[..cursor.position() as usize];
+            let commas = if read.lines().last().is_some_and(|line| line.contains(',')) {
+                "; decimals need a point, not a comma"
+            } else {
+                ""
+            };
+            format!("{error}, at or before line {}{commas}", read.lines().count())
         })?;
     let mut soup = Soup::default();
     for tobj::Mesh { positions, indices, face_arities, .. } in parts.into_iter().map(|part| part.mesh) {

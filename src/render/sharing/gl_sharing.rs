@@ -8,7 +8,7 @@ use ocl::core::{self, ContextProperties, Event, MemFlags};
 
 use super::vertices::{Handover, new_texture};
 use super::{Allocator, SharedVertices};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::{Buffer, Device, Gpu};
 use crate::render::Gl;
 
@@ -53,7 +53,7 @@ fn properties(display: RawDisplay, context: RawContext) -> Result<ContextPropert
             Ok(properties.cgl_sharegroup(unsafe { CGLGetShareGroup(CGLGetCurrentContext()) }))
         }
         #[cfg(not(target_os = "macos"))]
-        _ => Err(Error::failure("GL's context and display belong to different window systems")),
+        _ => Err(crate::error::Error::failure("GL's context and display belong to different window systems")),
     }
 }
 

@@ -24,6 +24,9 @@ const REST_OF_STEP: f64 = 2.5;
 /// Beyond this the step gets shorter.
 const MOST_STAGES: u32 = 40;
 
+/// A stage takes a twentieth longer with no limit, or with that of the step's own kernels.
+const MOST_REGISTERS: u32 = 64;
+
 pub struct Thick {
     pub stages: u32,
     pub(super) kernel: Kernel,
@@ -78,7 +81,10 @@ pub fn stages(liquid: &Liquid) -> u32 {
 
 impl Thick {
     pub fn new(gpu: &Gpu, model: &Model, slots: usize) -> Result<Self> {
-        let program = Program::build(gpu, step::recipe_of(&["liquids/thick.cl"], model))?;
+        let program = Program::build(
+            gpu,
+            step::recipe_of(&["liquids/thick.cl"], model).with_registers(MOST_REGISTERS),
+        )?;
         Ok(Self {
             stages: 0,
             kernel: Kernel::new(&program, "thick_stage", "viscosity")?,

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 
 use crate::error::{Error, Result};
-use crate::geometry::{DistanceField, FieldScale, Openings, Shape};
+use crate::geometry::{DistanceField, FieldScale, Mesh, Openings, Shape};
 use crate::gpu::{Buffer, Gpu};
 use crate::scene::{List, Motion, ObjectId, Solid};
 use crate::sim::model::Model;
@@ -24,9 +24,12 @@ pub fn field_scale(model: &Model) -> FieldScale {
     FieldScale { cell: 0.8 * spacing, band: 3.0 * spacing, reach: 0.36 * spacing }
 }
 
-/// All the scene's fields, one after another.
+/// All the scene's fields, one after another. None is filled before all are known to fit.
 #[derive(Default)]
-pub struct Fields(DistanceField);
+pub struct Fields {
+    outlines: Vec<(DistanceField, Mesh, Option<Openings>)>,
+    bytes: f64,
+}
 
 pub struct DeviceFields {
     pub bricks: Buffer<i32>,
@@ -77,7 +80,7 @@ impl Fields {
                 region.intersection(model.scene.tank().moved(-pivot).grown(scale.cell)).unwrap_or(region);
         }
         let inside = (!hollow).then_some(if solid.is_some() { Openings::Open } else { Openings::Lidded });
-        let field = DistanceField::new(&mesh, inside, region, scale, MAX_BYTES - self.0.bytes()).ok_or_else(
+        let field = DistanceField::outline(&mesh, inside, region, scale, MAX_BYTES - self.bytes).ok_or_else(
             || {
                 let error = Error::input(format!(
                     "{id} is too large for this spacing: the meshes would take over {}",
@@ -96,15 +99,19 @@ impl Fields {
             bricks_x,
             bricks_y,
             bricks_z,
-            first_brick: self.0.bricks.len() as u32,
+            first_brick: self.outlines.iter().map(|(earlier, ..)| earlier.bricks.len() as u32).sum(),
             ..form
         };
-        self.0.append(field);
+        self.bytes += field.bytes_when_filled();
+        self.outlines.push((field, mesh, inside));
         Ok(form)
     }
 
-    pub fn upload(mut self, gpu: &Gpu) -> Result<DeviceFields> {
-        let all = &mut self.0;
+    pub fn upload(self, gpu: &Gpu, model: &Model) -> Result<DeviceFields> {
+        let mut all = DistanceField::default();
+        for (outline, mesh, inside) in self.outlines {
+            all.append(outline.fill(&mesh, inside, field_scale(model)));
+        }
         all.list_starts.extend((!all.nodes.is_empty()).then_some(all.lists.len() as u32));
         Ok(DeviceFields {
             bricks: Buffer::from_slice(gpu, &all.bricks)?,

@@ -108,7 +108,7 @@ impl World {
             solids: Buffer::from_slice(gpu, &solids)?,
             bodies: Buffer::from_slice(gpu, &bodies)?,
             impulses: Buffer::new(gpu, count * impulse_buckets(model) * IMPULSE_VALUES)?,
-            fields: fields.upload(gpu)?,
+            fields: fields.upload(gpu, model)?,
             points: Buffer::from_slice(gpu, &points)?,
             point_count: points.len(),
             patches: Buffer::from_slice(
