@@ -32,8 +32,12 @@ INLINE bool is_mirrored(Image image) { return image.flip.x + image.flip.y + imag
 // `mirrors` steps through the subsets of the walls: up to 7 images in a corner.
 INLINE bool next_image(uint *mirrors, Image *image, float3 point, const Params *params) {
     Walls walls = walls_near(point, params);
-    *mirrors = (*mirrors - walls.axes) & walls.axes;
-    int3 mirrored = ((int3)(*mirrors) & (int3)(1, 2, 4)) != 0;
+    int3 mirrored;
+    // An image beyond an edge may be out of reach of the whole tank.
+    do {
+        *mirrors = (*mirrors - walls.axes) & walls.axes;
+        mirrored = ((int3)(*mirrors) & (int3)(1, 2, 4)) != 0;
+    } while (length_squared(mirrored ? walls.beyond - point : (float3)(0.0f)) >= 4.0f * params->h * params->h);
     float3 along = mirrored ? (float3)(1.0f - 2.0f * params->friction) : (float3)(1.0f);
     *image = (Image){mirrored ? walls.beyond : point, mirrored ? (float3)(-1.0f) : (float3)(1.0f), along.yzx * along.zxy};
     return *mirrors != 0;

@@ -24,8 +24,8 @@ const REST_OF_STEP: f64 = 2.5;
 /// Beyond this the step gets shorter.
 const MOST_STAGES: u32 = 40;
 
-/// A stage takes a twentieth longer with no limit, or with that of the step's own kernels.
-const MOST_REGISTERS: u32 = 64;
+/// A stage takes a tenth longer with no limit, or with that of the step's own kernels.
+const MOST_REGISTERS: u32 = 80;
 
 pub struct Thick {
     pub stages: u32,
