@@ -8,8 +8,12 @@
 // A face with liquid all along it sees more than this share of the rest density.
 #define WET_SHARE 0.33f
 
-// Too much only opens the gap until particles come in; too little would leave the body stuck.
-#define FILM_EXCESS 1.1f
+// The film's share of the pressure around it, on a face with `normal`. It errs toward what the body does
+// anyway: too little would leave a light body stuck to the floor, and too much would lift a heavy one.
+INLINE float film_share(float3 normal, global const Solid *solid, float3 gravity, const Params *params) {
+    float3 submerged_weight = (solid->mass - params->ro0 * solid->volume) * gravity;
+    return dot(normal, unit(submerged_weight)) > 0.5f ? 1.0f : 1.1f;
+}
 
 #define PATCHES_EACH (SURFACE_PATCHES / TEAM_SIZE)
 
@@ -57,13 +61,14 @@ kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const St
         float per_weight = params.density_scale * params.inverse_ro0 / WET_SHARE;
         float soaked = patch.w * fmin(per_weight * total(weight), 1.0f);
         sums += (float4)(soaked * (total(pressure) / at_least(total(weight), 1e-9f) - dot(gradient, arm)), soaked, patch.w, 0.0f);
-        dry[n] = normal * patch.w * at_least(1.0f - per_weight * total(wet), 0.0f);
+        float dry_area = patch.w * at_least(1.0f - per_weight * total(wet), 0.0f);
+        dry[n] = normal * dry_area * film_share(normal, &solids[body], xyz(status->tank.gravity), &params);
     }
     sums = team_sum(sums, shared);
 
     // A few drops make no film: it takes liquid along about half of the gap's rim.
     float rim = fmin(sqrt(sums.z) * params.spacing, 0.5f * sums.z);
-    float strength = sums.y > 0.0f ? FILM_EXCESS * fmin(sums.y / rim, 1.0f) : 0.0f;
+    float strength = sums.y > 0.0f ? fmin(sums.y / rim, 1.0f) : 0.0f;
     float3 force = 0.0f, torque = 0.0f;
     for (uint n = 0; n < PATCHES_EACH && strength > 0.0f; n++) {
         float3 arm = rotate_by(rotation, patches[n * TEAM_SIZE].xyz);

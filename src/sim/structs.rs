@@ -178,6 +178,7 @@ crate::gpu::device_structs! {
         friction: f32,
         /// 0 unless it is a free body.
         mass: f32,
+        volume: f32,
         mass_center: Vec3,
         principal: Rotor,
         inertia: Vec3,

@@ -198,3 +198,11 @@ fn a_box_that_starts_flat_on_the_floor_rises_only_if_it_is_light() {
         assert!(if rises { risen > 0.1 } else { risen < 0.02 }, "{text}\n{risen}");
     }
 }
+
+#[test]
+fn a_heavy_box_in_deep_water_stays_on_the_floor() {
+    let text = "domain.max = [0.24, 0.6, 0.24]\nfluid.spacing = 0.02\n[[fill]]\nmax = [0.24, 0.5, 0.24]\n\
+                [[solid]]\nmin = [0.04, 0, 0.04]\nmax = [0.2, 0.08, 0.2]\ndensity = 1300";
+    let risen = pose_at(&mut session(text, &[]), 0, 0.8).center.y - 0.04;
+    assert!(risen < 0.003, "{risen}");
+}

@@ -34,6 +34,7 @@ pub fn inertia(solid: &scene::Solid) -> Solid {
     let pivot = pivot(solid);
     Solid {
         mass: (body.density * body.mass.volume) as f32,
+        volume: body.mass.volume as f32,
         mass_center: (body.mass.center - pivot).as_vec3(),
         principal: principal.into(),
         inertia: (body.density * moments).as_vec3(),
