@@ -127,6 +127,12 @@ fn edit(ui: &mut Ui, param: &Param, value: Value, snapshot: &Snapshot) -> Option
     let shown = if value == Value::Auto { worked_out(param, snapshot)? } else { value };
     let mut edited = shown;
     match (param.kind, &mut edited) {
+        (Kind::Number(range), Value::Number(edited))
+            if param.name == fluid::ro0.name && !snapshot.liquid.further.is_empty() =>
+        {
+            let range = densities_left(param, range, snapshot);
+            number(ui, edited, range, Slider::Logarithmic(range.min, range.max), false)
+        }
         (Kind::Number(range) | Kind::NumberOrAuto(range), Value::Number(edited)) => {
             number(ui, edited, range, slider(param, snapshot), value == Value::Auto)
         }
@@ -174,20 +180,22 @@ fn slider(param: &Param, snapshot: &Snapshot) -> Slider {
         ),
         _ if *param == fluid::k => Slider::Logarithmic(0.1 * liquid.head.get(), 3000.0 * liquid.head.get()),
         _ if *param == fluid::spacing => Slider::Logarithmic(spacing / 4.0, spacing * 2.0),
-        // It stays within what a restart accepts.
-        _ if param.name == fluid::ro0.name && !liquid.further.is_empty() => {
-            let own = MATERIAL_PARAMS.map(|params| params[0]).into_iter().take(1 + liquid.further.len());
-            let others =
-                own.filter(|other| *other != param).filter_map(|other| match snapshot.settings.get(other) {
-                    Value::Number(density) => Some(density),
-                    _ => None,
-                });
-            let (lightest, heaviest) =
-                others.fold((f64::MAX, 0.0f64), |(low, high), density| (low.min(density), high.max(density)));
-            Slider::Logarithmic(heaviest / MOST_DENSITY_RATIO, lightest * MOST_DENSITY_RATIO)
-        }
         _ => param.slider,
     }
+}
+
+/// The part of `range` that the other liquids leave to the density `param`, so that a restart accepts it.
+fn densities_left(param: &Param, range: Range, snapshot: &Snapshot) -> Range {
+    let all = MATERIAL_PARAMS.map(|params| params[0]).into_iter().take(1 + snapshot.liquid.further.len());
+    let left =
+        all.filter(|other| *other != param).fold(range, |left, other| match snapshot.settings.get(other) {
+            Value::Number(density) => Range::new(
+                left.min.max(density / MOST_DENSITY_RATIO),
+                left.max.min(density * MOST_DENSITY_RATIO),
+            ),
+            _ => left,
+        });
+    if left.min < left.max { left } else { range }
 }
 
 /// The box takes any number in `range`; the slider covers the usual ones.

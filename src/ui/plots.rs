@@ -16,6 +16,9 @@ const COLORS: [Color32; 3] = [theme::ACCENT, Color32::from_rgb(96, 208, 140), th
 /// A curve is drawn as the extremes of this many spans of it, so that no peak is lost.
 const SPANS: usize = 600;
 
+/// Above the curves for each line of the legend, as a share of their height, so that it hides no peak.
+const LEGEND_ROOM: f64 = 0.13;
+
 #[derive(Default)]
 pub struct Plots {
     pub(super) chart: usize,
@@ -50,17 +53,27 @@ impl Plots {
             actions.extend(export.clicked().then(|| Action::Export(charts[self.chart].clone())));
         });
         let chart = &charts[self.chart];
-        plot((snapshot.run, self.chart), 260.0, "t, s".into())
-            .legend(Legend::default().position(Corner::RightTop))
-            .show(ui, |plot| {
-                if let Some(Ok(measured)) = &self.measured {
-                    plot.line(line(&measured[self.column], "measured", theme::WARNING));
-                }
+        let measured = self.measured.iter().flatten().map(|curves| &curves[self.column]);
+        let lines: Vec<_> = measured
+            .map(|curve| (outline(curve), "measured", theme::WARNING))
+            .chain(
                 chart
                     .curves
                     .iter()
                     .zip(COLORS)
-                    .for_each(|(curve, color)| plot.line(line(curve, &curve.name, color)));
+                    .map(|(curve, color)| (outline(curve), curve.name.as_str(), color)),
+            )
+            .collect();
+        let values = lines.iter().flat_map(|(points, ..)| points).map(|point| point[1]);
+        let (low, high) =
+            values.fold((0.0f64, 0.0f64), |(low, high), value| (low.min(value), high.max(value)));
+        plot((snapshot.run, self.chart), 260.0, "t, s".into())
+            .include_y(high + (high - low) * LEGEND_ROOM * lines.len() as f64)
+            .legend(Legend::default().position(Corner::RightTop))
+            .show(ui, |plot| {
+                lines
+                    .into_iter()
+                    .for_each(|(points, name, color)| plot.line(Line::new(name, points).color(color)));
             });
         self.measured_row(ui);
         if !has_probes {
@@ -107,7 +120,7 @@ fn plot<'a>(id: impl std::hash::Hash, height: f32, label: String) -> Plot<'a> {
         .include_y(0.0)
 }
 
-fn line<'a>(curve: &Curve, name: &str, color: Color32) -> Line<'a> {
+fn outline(curve: &Curve) -> Vec<[f64; 2]> {
     let extremes = curve.points.chunks(curve.points.len().div_ceil(SPANS).max(1)).flat_map(|span| {
         let by_value = |a: &&[f64; 2], b: &&[f64; 2]| a[1].total_cmp(&b[1]);
         let mut pair = [span.iter().min_by(by_value), span.iter().max_by(by_value)]
@@ -115,7 +128,7 @@ fn line<'a>(curve: &Curve, name: &str, color: Color32) -> Line<'a> {
         pair.sort_by(|a, b| a[0].total_cmp(&b[0]));
         pair
     });
-    Line::new(name, extremes.collect::<Vec<_>>()).color(color)
+    extremes.collect()
 }
 
 fn bars(ui: &mut Ui, Histogram { quantity, unit, low, width, counts }: &Histogram) {
