@@ -22,24 +22,26 @@ from mathutils import Matrix, Quaternion, Vector
 # Undine's y is Blender's z.
 UPRIGHT = Matrix.Rotation(math.pi / 2, 4, "X")
 
+PLY_TYPES = {"float": "<f4", "double": "<f8"}
+
 
 def read_ply(path: Path) -> tuple[Any, Any]:
     """Blender's own importer drops the velocity, and cannot run while a frame changes."""
     header, _, body = path.read_bytes().partition(b"end_header\n")
     lines = [line.split() for line in header.decode().splitlines()]
     counts = {words[1]: int(words[2]) for words in lines if words[0] == "element"}
-    fields = [(words[2], "<f4") for words in lines if words[:2] == ["property", "float"]]
+    fields = [(words[2], PLY_TYPES[words[1]]) for words in lines if words[0] == "property" and words[1] != "list"]
     vertices = np.frombuffer(body, fields, counts["vertex"])
     face = np.dtype([("sides", "u1"), ("corners", "<i4", 3)])
     return vertices, np.frombuffer(body, face, counts.get("face", 0), vertices.nbytes)["corners"]
 
 
-def load(mesh: Any, path: Path) -> None:
+def load(mesh: Any, path: Path, origin: Any) -> None:
     mesh.clear_geometry()
     if not path.exists():
         return
     vertices, triangles = read_ply(path)
-    mesh.from_pydata(np.stack([vertices[axis] for axis in "xyz"], 1).tolist(), [], triangles.tolist())
+    mesh.from_pydata((np.stack([vertices[axis] for axis in "xyz"], 1) - origin).tolist(), [], triangles.tolist())
     if "vx" in vertices.dtype.names:
         mesh.polygons.foreach_set("use_smooth", [True] * len(triangles))
         # Cycles blurs motion by an attribute of this name.
@@ -70,11 +72,14 @@ def add_mesh(name: str, parent: Any, color: list[float], is_clear: bool = False)
     return add(name, mesh, parent)
 
 
-def animate(solid: Any, column: str, poses: list[dict[str, str]]) -> None:
+def animate(solid: Any, column: str, poses: list[dict[str, str]], origin: Any) -> None:
     solid.rotation_mode = "QUATERNION"
     for frame, pose in enumerate(poses):
-        solid.location = [float(pose[f"{column}.{axis}"]) for axis in "xyz"]
-        rotation = Quaternion([float(pose[f"{column}.q{axis}"]) for axis in "wxyz"])
+        shift = np.array([float(pose[f"{column}.{axis}"]) for axis in "xyz"])
+        w, *axis = [float(pose[f"{column}.q{part}"]) for part in "wxyz"]
+        # What the turn does to `origin`, in double precision, which Blender's own vectors lack.
+        solid.location = shift + 2 * np.cross(axis, np.cross(axis, origin) + w * origin)
+        rotation = Quaternion([w, *axis])
         rotation.make_compatible(solid.rotation_quaternion)
         solid.rotation_quaternion = rotation
         solid.keyframe_insert("location", frame=frame)
@@ -109,11 +114,12 @@ def import_run(folder: Path) -> None:
             bpy.data.objects.remove(factory_object)
     root = add("Undine", None)
     root.matrix_world = UPRIGHT
-    add_stage(root, Vector(about["tank"]["min"]), Vector(about["tank"]["max"]))
+    low, high, origin = np.array([about["tank"]["min"], about["tank"]["max"], about["origin"]], float)
+    add_stage(root, Vector(low - origin), Vector(high - origin))
     for solid in about["solids"]:
         added = add_mesh(solid["name"] or solid["pose"], root, solid["color"])
-        load(added.data, folder / solid["file"])
-        animate(added, solid["pose"], poses)
+        load(added.data, folder / solid["file"], origin)
+        animate(added, solid["pose"], poses, origin)
     liquids = {
         liquid["files"]: add_mesh(liquid["files"], root, [math.sqrt(part) for part in liquid["color"]], is_clear=True)
         for liquid in about["liquids"]
@@ -125,7 +131,7 @@ def import_run(folder: Path) -> None:
 
     def show(scene: Any, _: Any = None) -> None:
         for stem, shown in {**liquids, "foam": foam}.items():
-            load(shown.data, folder / f"{stem}_{scene.frame_current:04}.ply")
+            load(shown.data, folder / f"{stem}_{scene.frame_current:04}.ply", origin)
 
     scene = bpy.context.scene
     scene.frame_start, scene.frame_end = 0, len(poses) - 1

@@ -39,16 +39,21 @@ INLINE lane_bits tag_excess(uint own, lane_bits other) {
 #endif
 }
 
+// One funnel shift. Oclgrind lacks that instruction, so `scripts/oclgrind` brings another form.
+#ifndef SHIFT_IN_SIGN
+#define SHIFT_IN_SIGN(bits, value) (bits << 1 | value >> 31)
+#endif
+
 #define TAGS_AT_ONCE (LANES == 1 ? 4 : LANES)
 
 // Shifts a bit for each of the next `tags`, which start at a multiple of 4, in below the `hits`.
 INLINE uint with_hits(uint hits, uint own, global const uint *restrict tags) {
 #if LANES == 1
     uint4 others = *(global const uint4 *)tags;
-    hits = hits << 1 | tag_excess(own, others.w) >> 31;
-    hits = hits << 1 | tag_excess(own, others.z) >> 31;
-    hits = hits << 1 | tag_excess(own, others.y) >> 31;
-    return hits << 1 | tag_excess(own, others.x) >> 31;
+    hits = SHIFT_IN_SIGN(hits, tag_excess(own, others.w));
+    hits = SHIFT_IN_SIGN(hits, tag_excess(own, others.z));
+    hits = SHIFT_IN_SIGN(hits, tag_excess(own, others.y));
+    return SHIFT_IN_SIGN(hits, tag_excess(own, others.x));
 #else
     typedef lane_bits __attribute__((aligned(16))) unaligned_bits;
     return hits << LANES | all_bits((tag_excess(own, *(global const unaligned_bits *)tags) >> 31) * LANE_BIT);

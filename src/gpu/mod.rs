@@ -38,7 +38,16 @@ impl From<ocl::core::Error> for Error {
                 status @ (CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY | CL_OUT_OF_RESOURCES),
             ) => Self::failure(format!("the device ran out of memory or resources ({status:?})"))
                 .help("raise fluid.spacing, or close other programs that use the device"),
-            _ => Self::failure(format!("OpenCL failed: {}", error.to_string().trim())),
+            status => {
+                // The crate's own text is a banner of ten lines.
+                let text = error.to_string();
+                let call = text.lines().find_map(|line| line.strip_prefix("Error executing function: "));
+                let reason = call
+                    .zip(status)
+                    .map_or(text.clone(), |(call, status)| format!("{status:?} in {}", call.trim()));
+                Self::failure(format!("OpenCL failed: {reason}"))
+                    .help("update the OpenCL driver, or pick another device with --device")
+            }
         }
     }
 }

@@ -2,20 +2,19 @@
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Sender, channel};
 
-use super::frames::{FrameData, FrameFiles, POSES, SERIES, frame_number};
+use super::frames::{FrameFiles, POSES, SERIES, frame_number};
 use super::surface::FURTHER_SURFACE;
-use super::{Background, TableFile, solids};
+use super::{RunWriter, TableFile, solids};
 use crate::error::{Error, Result};
 use crate::files::{self, Draft};
 use crate::param::Output;
 use crate::scene::Probe;
-use crate::sim::{Liquid, Model, Row};
+use crate::sim::{Liquid, Model};
 
 const SCENE: &str = "scene.toml";
 const PROBES: &str = "probes.csv";
-const CHECKPOINT: &str = "checkpoint.undine";
+pub(super) const CHECKPOINT: &str = "checkpoint.undine";
 
 pub struct RunFolder {
     path: PathBuf,
@@ -50,21 +49,8 @@ impl RunFolder {
     /// Keeps the run's results up to the time `written`, and no others.
     pub(crate) fn begin(self, model: &Model, output: &Output, written: f64) -> Result<RunWriter> {
         let path = &self.path;
-        if let Some(input) = self
-            .files(is_result)
-            .into_iter()
-            .find(|file| model.scene.names_file(file) && !(self.goes_on && file.ends_with(CHECKPOINT)))
-        {
-            let message = format!("the scene uses {}, which has the name of a result", input.display());
-            return Err(Error::input(message).help("rename it, or write somewhere else"));
-        }
-        std::fs::create_dir_all(path).map_err(|reason| Error::cannot_write(path, reason))?;
-        let lock = File::open(path).ok();
-        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
-            return Err(Error::input(format!("another run is writing to {}", path.display()))
-                .help("wait for it to end, or write somewhere else"));
-        }
-        Draft::new(&path.join(CHECKPOINT))?;
+        self.spare_inputs(model)?;
+        let lock = self.lock()?;
         // `surface-smoothed_0001.ply` is the user's, unless a liquid has that name.
         let mut surfaces = solids::described_surfaces(path);
         surfaces.extend(super::surface::stems(&model.scene));
@@ -92,6 +78,44 @@ impl RunFolder {
             ))
             .help("resume into another folder"));
         }
+        let probes = self.open_probes(model, output, written)?;
+        let frames = FrameFiles::open(path, model, output, written)?;
+        self.remove(|name| {
+            is_ours(name) && frame_number(name).is_some_and(|number| number >= frames.count())
+        })?;
+        if output.has_frames() {
+            solids::write(path, model, output)?;
+        }
+        Ok(RunWriter::start(self.path, probes, frames, lock))
+    }
+
+    fn spare_inputs(&self, model: &Model) -> Result<()> {
+        if let Some(input) = self
+            .files(is_result)
+            .into_iter()
+            .find(|file| model.scene.names_file(file) && !(self.goes_on && file.ends_with(CHECKPOINT)))
+        {
+            let message = format!("the scene uses {}, which has the name of a result", input.display());
+            return Err(Error::input(message).help("rename it, or write somewhere else"));
+        }
+        Ok(())
+    }
+
+    /// Makes the folder, and sees that it can be written. `None` where the system cannot lock one.
+    fn lock(&self) -> Result<Option<File>> {
+        let path = &self.path;
+        std::fs::create_dir_all(path).map_err(|reason| Error::cannot_write(path, reason))?;
+        let lock = File::open(path).ok();
+        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
+            return Err(Error::input(format!("another run is writing to {}", path.display()))
+                .help("wait for it to end, or write somewhere else"));
+        }
+        Draft::new(&path.join(CHECKPOINT))?;
+        Ok(lock)
+    }
+
+    fn open_probes(&self, model: &Model, output: &Output, written: f64) -> Result<Option<TableFile>> {
+        let path = &self.path;
         let columns = model.scene.probes.iter().flat_map(Probe::columns);
         let probes = (!model.scene.probes.is_empty())
             .then(|| TableFile::open(&path.join(PROBES), columns, written))
@@ -103,22 +127,7 @@ impl RunFolder {
                 format!("{} ends before the checkpoint, so it would have a gap", path.join(PROBES).display());
             return Err(Error::input(message).help("resume into another folder"));
         }
-        let mut frames = FrameFiles::open(path, model, output, written)?;
-        self.remove(|name| {
-            is_ours(name) && frame_number(name).is_some_and(|number| number >= frames.count())
-        })?;
-        if output.has_frames() {
-            solids::write(path, model, output)?;
-        }
-        let jobs = Background::start(move |jobs| {
-            let done = jobs.into_iter().try_for_each(|job| match job {
-                Job::Frame(frame) => frames.write(*frame),
-                Job::Flush(done) => frames.write_series().map(|()| done.send(()).unwrap_or_default()),
-            });
-            // A run that stops early keeps the frames that it has.
-            done.and(frames.write_series())
-        });
-        Ok(RunWriter { path: self.path, probes: probes.map(|(file, _)| file), jobs, _lock: lock })
+        Ok(probes.map(|(file, _)| file))
     }
 
     fn files(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
@@ -142,41 +151,6 @@ fn is_result(name: &str) -> bool {
     [SCENE, SERIES, PROBES, POSES, CHECKPOINT].contains(&name)
         || frame_number(name).is_some()
         || solids::is_name(name)
-}
-
-enum Job {
-    Frame(Box<FrameData>),
-    /// Says when all before it is written.
-    Flush(Sender<()>),
-}
-
-pub struct RunWriter {
-    pub path: PathBuf,
-    probes: Option<TableFile>,
-    jobs: Background<Job>,
-    /// Of the folder, where the system can lock one.
-    _lock: Option<File>,
-}
-
-impl RunWriter {
-    pub fn append_rows(&mut self, rows: &[Row]) -> Result<()> {
-        self.probes.as_mut().map_or(Ok(()), |file| file.append(rows))
-    }
-
-    pub fn write_frame(&mut self, frame: FrameData) -> Result<()> {
-        self.jobs.send(Job::Frame(Box::new(frame)))
-    }
-
-    /// Waits until the frames so far are in their files.
-    pub fn flush(&mut self) -> Result<()> {
-        let (done, wait) = channel();
-        self.jobs.send(Job::Flush(done))?;
-        wait.recv().or_else(|_| self.jobs.finish())
-    }
-
-    pub fn checkpoint_path(&self) -> PathBuf {
-        self.path.join(CHECKPOINT)
-    }
 }
 
 pub fn refuse_to_overwrite(path: &Path, force: bool) -> Result<()> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use glam::{DAffine3, DQuat, Vec4};
 use serde_json::json;
 
-use super::ply::Column;
+use super::column::Column;
 use super::{TableFile, particles, ply, solids, surface};
 use crate::error::Result;
 use crate::files::write_atomically;
@@ -20,11 +20,11 @@ pub const POSES: &str = "poses.csv";
 const FRAME_FILES: [(&str, &[&str]); 3] =
     [("particles", ParticleFormat::WORDS), ("surface", crate::param::MeshFormat::WORDS), ("foam", &["ply"])];
 
-/// All that a frame's files are made of, in the scene's coordinates.
+/// All that a frame's files are made of.
 pub struct FrameData {
     pub time: f64,
     pub liquid: Frame,
-    /// x, y, z and the life left.
+    /// x, y, z from the liquid's origin, and the life left.
     pub foam: Vec<Vec4>,
     pub poses: Poses,
     pub spacing: f64,
@@ -84,11 +84,11 @@ impl FrameFiles {
             })?;
         }
         if output.foam {
-            let columns: Vec<_> = ["x", "y", "z", "life"]
-                .into_iter()
-                .zip(0..)
-                .map(|(name, part)| Column::floats(name, frame.foam.iter().map(|foam| foam[part])))
-                .collect();
+            let mut columns = Vec::from(Column::positions(
+                frame.liquid.origin,
+                frame.foam.iter().map(|foam| foam.truncate()),
+            ));
+            columns.push(Column::floats("life", frame.foam.iter().map(|foam| foam.w)));
             write_atomically(&path("foam", "ply"), |file| ply::write(&columns, None, file))?;
         }
         if output.particles {

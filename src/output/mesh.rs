@@ -2,13 +2,16 @@
 
 use std::io::Write;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
-use super::ply::{self, Column};
+use super::column::Column;
+use super::ply;
 use crate::param::MeshFormat;
 
 #[derive(Default)]
 pub struct MeshFile {
+    /// What the vertices count from.
+    pub origin: DVec3,
     pub vertices: Vec<Vec3>,
     /// The normal and the velocity of each vertex, which only the liquid has.
     pub moving: Option<[Vec<Vec3>; 2]>,
@@ -17,18 +20,20 @@ pub struct MeshFile {
 
 impl MeshFile {
     pub fn write(&self, format: MeshFormat, file: &mut impl Write) -> std::io::Result<()> {
-        let lists = [&self.vertices].into_iter().chain(self.moving.iter().flatten());
+        let mut columns = Vec::from(Column::positions(self.origin, self.vertices.iter().copied()));
+        for (prefix, list) in ["n", "v"].into_iter().zip(self.moving.iter().flatten()) {
+            columns.extend(Column::vectors(prefix, list.iter().copied()));
+        }
         if format == MeshFormat::Ply {
-            let columns = ["", "n", "v"]
-                .into_iter()
-                .zip(lists)
-                .flat_map(|(prefix, list)| Column::vectors(prefix, list.iter().copied()));
-            return ply::write(&Vec::from_iter(columns), Some(&self.triangles), file);
+            return ply::write(&columns, Some(&self.triangles), file);
         }
         // OBJ has no other place for a vector than the texture coordinates.
         writeln!(file, "# Undine: metres, y is up; vt is the velocity")?;
-        for (keyword, list) in ["v", "vn", "vt"].into_iter().zip(lists) {
-            list.iter().try_for_each(|Vec3 { x, y, z }| writeln!(file, "{keyword} {x} {y} {z}"))?;
+        for (keyword, axes) in ["v", "vn", "vt"].into_iter().zip(columns.chunks(3)) {
+            for row in 0..self.vertices.len() {
+                let [x, y, z] = [0, 1, 2].map(|axis| axes[axis].cell(row));
+                writeln!(file, "{keyword} {x} {y} {z}")?;
+            }
         }
         self.triangles.iter().map(|triangle| triangle.map(|corner| corner + 1)).try_for_each(|[a, b, c]| {
             match self.moving {

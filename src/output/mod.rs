@@ -2,6 +2,7 @@
 
 mod archive;
 mod background;
+mod column;
 mod film;
 mod folder;
 mod frames;
@@ -15,13 +16,15 @@ mod table;
 mod times;
 mod video;
 mod vtk;
+mod writer;
 
 pub use archive::{Archive, ArchiveWriter};
 pub use background::Background;
 pub use film::Film;
-pub use folder::{RunFolder, RunWriter, refuse_to_overwrite};
+pub use folder::{RunFolder, refuse_to_overwrite};
 pub use frames::FrameData;
 pub use picture::Picture;
 pub use table::TableFile;
 pub use times::FrameTimes;
 pub use video::Codec;
+pub use writer::RunWriter;

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use super::ply::{self, Column};
-use super::vtk;
+use super::column::Column;
+use super::{ply, vtk};
 use crate::param::{FIELDS, Output, ParticleFormat};
 use crate::sim::Frame;
 
@@ -16,25 +16,20 @@ pub fn write(frame: Frame, time: f64, output: &Output, file: &mut impl Write) ->
         "velocity" => Column::vectors("v", particles.clone().map(|particle| particle.velocity)).into(),
         "density" => vec![Column::floats(name, particles.clone().map(|particle| particle.density))],
         "pressure" => vec![Column::floats(name, particles.clone().map(|particle| particle.pressure))],
-        "id" => vec![Column { name: name.into(), is_whole: true, bits: frame.ids.clone() }],
+        "id" => vec![Column::wholes(name, frame.ids.iter().copied())],
         "dye" => vec![Column::floats(name, frame.tints.iter().map(|(_, dye)| *dye))],
-        _ => vec![Column {
-            name: name.into(),
-            is_whole: true,
-            bits: (0..frame.ids.len()).map(|index| frame.liquid_of(index)).collect(),
-        }],
+        _ => vec![Column::wholes(name, (0..frame.ids.len()).map(|index| frame.liquid_of(index)))],
     };
     let fields = FIELDS
         .into_iter()
         .zip(output.fields)
         .filter(|&(name, is_wanted)| is_wanted && (name != "dye" || !frame.tints.is_empty()))
         .map(|(name, _)| (name, columns(name)));
-    let positions = particles.clone().map(|particle| particle.position);
+    let positions = Column::positions(frame.origin, particles.clone().map(|particle| particle.position));
     if output.particle_format == ParticleFormat::Vtk {
-        return vtk::write(positions.flat_map(|position| position.to_array()).collect(), fields, time, file);
+        return vtk::write(&positions, fields, time, file);
     }
-    let columns: Vec<_> =
-        Column::vectors("", positions).into_iter().chain(fields.flat_map(|(_, columns)| columns)).collect();
+    let columns: Vec<_> = positions.into_iter().chain(fields.flat_map(|(_, columns)| columns)).collect();
     if output.particle_format == ParticleFormat::Ply {
         ply::write(&columns, None, file)
     } else {
@@ -43,23 +38,10 @@ pub fn write(frame: Frame, time: f64, output: &Output, file: &mut impl Write) ->
 }
 
 fn write_csv(columns: &[Column], file: &mut impl Write) -> std::io::Result<()> {
-    #[derive(serde::Serialize)]
-    #[serde(untagged)]
-    enum Cell {
-        Whole(u32),
-        Float(f32),
-    }
     let mut writer = csv::Writer::from_writer(file);
     writer.write_record(columns.iter().map(|column| &column.name))?;
-    for row in 0..columns[0].bits.len() {
-        let cell = |column: &Column| {
-            if column.is_whole {
-                Cell::Whole(column.bits[row])
-            } else {
-                Cell::Float(f32::from_bits(column.bits[row]))
-            }
-        };
-        writer.serialize(Vec::from_iter(columns.iter().map(cell)))?;
+    for row in 0..columns[0].len() {
+        writer.serialize(Vec::from_iter(columns.iter().map(|column| column.cell(row))))?;
     }
     writer.flush()
 }

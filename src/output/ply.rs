@@ -2,48 +2,36 @@
 
 use std::io::Write;
 
-/// One property of every vertex.
-pub struct Column {
-    pub name: String,
-    pub is_whole: bool,
-    pub bits: Vec<u32>,
-}
-
-impl Column {
-    pub fn floats(name: &str, values: impl Iterator<Item = f32>) -> Self {
-        Self { name: name.into(), is_whole: false, bits: values.map(f32::to_bits).collect() }
-    }
-
-    /// `x`, `y` and `z`, each after `prefix`.
-    pub fn vectors(prefix: &str, vectors: impl Iterator<Item = glam::Vec3> + Clone) -> [Self; 3] {
-        [0, 1, 2].map(|axis| {
-            Self::floats(
-                &format!("{prefix}{}", crate::param::AXES[axis]),
-                vectors.clone().map(|vector| vector[axis]),
-            )
-        })
-    }
-}
+use super::column::{Cell, Column, Values};
 
 pub fn write(
     columns: &[Column],
     triangles: Option<&[[u32; 3]]>,
     file: &mut impl Write,
 ) -> std::io::Result<()> {
-    let count = columns[0].bits.len();
+    let count = columns[0].len();
     writeln!(
         file,
         "ply\nformat binary_little_endian 1.0\ncomment Undine: metres, y is up\nelement vertex {count}"
     )?;
     for column in columns {
-        writeln!(file, "property {} {}", if column.is_whole { "uint" } else { "float" }, column.name)?;
+        let kind = match column.values {
+            Values::Whole(_) => "uint",
+            Values::Single(_) => "float",
+            Values::Double(_) => "double",
+        };
+        writeln!(file, "property {kind} {}", column.name)?;
     }
     if let Some(triangles) = triangles {
         writeln!(file, "element face {}\nproperty list uchar int vertex_indices", triangles.len())?;
     }
     writeln!(file, "end_header")?;
     for vertex in 0..count {
-        columns.iter().try_for_each(|column| file.write_all(&column.bits[vertex].to_le_bytes()))?;
+        columns.iter().try_for_each(|column| match column.cell(vertex) {
+            Cell::Whole(value) => file.write_all(&value.to_le_bytes()),
+            Cell::Single(value) => file.write_all(&value.to_le_bytes()),
+            Cell::Double(value) => file.write_all(&value.to_le_bytes()),
+        })?;
     }
     triangles.unwrap_or_default().iter().try_for_each(|triangle| {
         file.write_all(&[3])?;

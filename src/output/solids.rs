@@ -38,9 +38,12 @@ pub fn write(folder: &Path, model: &Model, output: &Output) -> Result<()> {
         let (surface, file) =
             (solid.shape.surface(), format!("{}.{}", stem(number), output.mesh_format.word()));
         let (vertices, _) = surface.mesh.indexed();
-        let vertices =
-            vertices.iter().map(|vertex| surface.placement.transform_point3(*vertex).as_vec3()).collect();
-        let mesh = MeshFile { vertices, moving: None, triangles: surface.mesh.wound_outward() };
+        let origin = model.frame_origin();
+        let vertices = vertices
+            .iter()
+            .map(|vertex| (surface.placement.transform_point3(*vertex) - origin).as_vec3())
+            .collect();
+        let mesh = MeshFile { origin, vertices, moving: None, triangles: surface.mesh.wound_outward() };
         write_atomically(&folder.join(&file), |file| mesh.write(output.mesh_format, file))?;
         solids.push(json!({ "name": solid.name, "file": file, "pose": stem(number), "color": solid.color }));
     }
@@ -52,6 +55,7 @@ pub fn write(folder: &Path, model: &Model, output: &Output) -> Result<()> {
     let description = json!({
         "fps": output.fps,
         "spacing": model.spacing,
+        "origin": model.frame_origin(),
         "tank": { "min": scene.tank().min, "max": scene.tank().max },
         "liquids": Vec::from_iter(liquids),
         "solids": solids,

@@ -46,26 +46,26 @@ pub fn reconstruct(frame: &FrameData, liquid: u32, tank: Bounds) -> Result<MeshF
     let (placement, spacing) = (frame.poses.tank, frame.spacing);
     let in_tank = particles.iter().map({
         let inverse = placement.inverse();
-        move |particle| inverse.transform_point3(particle.position.as_dvec3())
+        move |particle| inverse.transform_point3(frame.liquid.origin + particle.position.as_dvec3())
     });
-    let origin = Bounds::around(in_tank.clone()).center();
-    let points: Vec<_> = in_tank.map(|point| to_nalgebra(((point - origin) / spacing).as_vec3())).collect();
+    let middle = Bounds::around(in_tank.clone()).center();
+    let points: Vec<_> = in_tank.map(|point| to_nalgebra(((point - middle) / spacing).as_vec3())).collect();
     let parameters = Parameters { iso_surface_threshold: LEVEL, ..Parameters::new(0.5, SUPPORT, CUBE) };
     let mut mesh =
         reconstruct_surface::<i64, f32>(&points, &parameters).doing("make the liquid's surface")?.mesh;
 
     let ones = vec![1.0; points.len()];
     let around = SphInterpolator::new(&points, &ones, 1.0, SUPPORT + CUBE);
-    let velocities: Vec<_> = particles.iter().map(|particle| to_nalgebra(particle.velocity)).collect();
-    let velocities = around.interpolate_vector_quantity(&velocities, &mesh.vertices, true);
+    // One search gives each vertex the sum of the velocities, and in `w` how filled its kernel is.
+    let carried: Vec<_> = particles.iter().map(|particle| to_nalgebra(particle.velocity).push(1.0)).collect();
+    let sums = around.interpolate_vector_quantity(&carried, &mesh.vertices, false);
+    let velocities = sums.iter().map(|sum| from_nalgebra(&sum.xyz()) / sum.w.max(f32::MIN_POSITIVE));
     let [drop, bulk] = DROP_TO_BULK;
-    let filled = around.interpolate_scalar_quantity(&ones, &mesh.vertices, false);
-    let weights: Vec<_> =
-        filled.iter().map(|filled| ((filled - drop) / (bulk - drop)).clamp(0.0, 1.0)).collect();
+    let weights: Vec<_> = sums.iter().map(|sum| ((sum.w - drop) / (bulk - drop)).clamp(0.0, 1.0)).collect();
     let neighbours = mesh.vertex_vertex_connectivity();
     par_laplacian_smoothing_inplace(&mut mesh, &neighbours, SMOOTHING_ROUNDS, 1.0, &weights);
 
-    let (low, high) = ((tank.min - origin) / spacing, (tank.max - origin) / spacing);
+    let (low, high) = ((tank.min - middle) / spacing, (tank.max - middle) / spacing);
     for vertex in &mut mesh.vertices {
         let point = low + (from_nalgebra(vertex).as_dvec3() - low).map(pressed);
         *vertex = to_nalgebra((high - (high - point).map(pressed)).as_vec3());
@@ -80,10 +80,12 @@ pub fn reconstruct(frame: &FrameData, liquid: u32, tank: Bounds) -> Result<MeshF
         .collect();
     par_laplacian_smoothing_normals_inplace(&mut normals, &neighbours, 2);
     let normals = normals.iter().map(|normal| turned(from_nalgebra(normal))).collect();
-    let placed = |point: DVec3| placement.transform_point3(origin + spacing * point).as_vec3();
+    let placed =
+        |point: DVec3| (placement.transform_point3(middle + spacing * point) - frame.liquid.origin).as_vec3();
     Ok(MeshFile {
+        origin: frame.liquid.origin,
         vertices: mesh.vertices.iter().map(|vertex| placed(from_nalgebra(vertex).as_dvec3())).collect(),
-        moving: Some([normals, velocities.iter().map(from_nalgebra).collect()]),
+        moving: Some([normals, velocities.collect()]),
         triangles: mesh.triangles.iter().map(|triangle| triangle.map(|corner| corner as u32)).collect(),
     })
 }

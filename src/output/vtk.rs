@@ -7,28 +7,24 @@ use vtkio::model::{
     Version, VertexNumbers, Vtk,
 };
 
+use super::column::{Column, Values};
 use super::particles::Field;
 
-/// `points` has x, y and z of each.
 pub fn write(
-    points: Vec<f32>,
+    points: &[Column; 3],
     fields: impl Iterator<Item = Field>,
     time: f64,
     file: &mut impl Write,
 ) -> std::io::Result<()> {
-    let count = points.len() / 3;
-    let array = |(name, columns): Field| {
-        let mut bits = vec![0; count * columns.len()];
-        for (part, column) in columns.iter().enumerate() {
-            bits.chunks_mut(columns.len()).zip(&column.bits).for_each(|(tuple, value)| tuple[part] = *value);
-        }
-        let data =
-            if columns[0].is_whole { IOBuffer::U32(bits) } else { IOBuffer::F32(bytemuck::cast_vec(bits)) };
-        FieldArray { name: name.to_owned(), elem: columns.len() as u32, data }
+    let count = points[0].len();
+    let array = |(name, columns): Field| FieldArray {
+        name: name.to_owned(),
+        elem: columns.len() as u32,
+        data: interleaved(&columns),
     };
     let arrays: Vec<_> = fields.map(array).collect();
     let piece = UnstructuredGridPiece {
-        points: IOBuffer::F32(points),
+        points: interleaved(points),
         cells: Cells {
             cell_verts: VertexNumbers::Legacy {
                 num_cells: count as u32,
@@ -52,4 +48,24 @@ pub fn write(
         file_path: None,
     };
     vtk.write_legacy(file).map_err(std::io::Error::other)
+}
+
+/// The columns, which are all of one type, row by row.
+fn interleaved(columns: &[Column]) -> IOBuffer {
+    fn rows<T: Copy>(columns: &[&[T]]) -> Vec<T> {
+        (0..columns[0].len()).flat_map(|row| columns.iter().map(move |column| column[row])).collect()
+    }
+    let (mut wholes, mut singles, mut doubles) = (Vec::new(), Vec::new(), Vec::new());
+    for column in columns {
+        match &column.values {
+            Values::Whole(values) => wholes.push(&values[..]),
+            Values::Single(values) => singles.push(&values[..]),
+            Values::Double(values) => doubles.push(&values[..]),
+        }
+    }
+    match columns[0].values {
+        Values::Whole(_) => IOBuffer::U32(rows(&wholes)),
+        Values::Single(_) => IOBuffer::F32(rows(&singles)),
+        Values::Double(_) => IOBuffer::F64(rows(&doubles)),
+    }
 }

@@ -4,7 +4,7 @@ use super::Session;
 use crate::error::Result;
 use crate::output::{FrameData, FrameTimes, RunFolder, RunWriter};
 use crate::param::Output;
-use crate::sim::Row;
+use crate::sim::{Frame, Row};
 
 pub struct Export {
     pub writer: RunWriter,
@@ -52,7 +52,7 @@ impl Export {
                 liquid: if output.particles || output.surface {
                     simulation.frame(time)?
                 } else {
-                    Default::default()
+                    Frame { origin: simulation.model.frame_origin(), ..Frame::default() }
                 },
                 foam: if output.foam { simulation.foam(time)? } else { Vec::new() },
                 poses: simulation.poses(time)?,

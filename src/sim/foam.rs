@@ -79,9 +79,10 @@ impl Simulation {
     pub fn foam(&self, time: f64) -> Result<Vec<Vec4>> {
         let vertices = Buffer::new(&self.gpu, foam_budget(self.capacity()))?;
         let written = vertices.read(0..self.write_foam(time, Vec3::MAX, &vertices, 0)?)?;
+        let shift = self.model.origin - self.model.frame_origin();
         Ok(written
             .iter()
-            .map(|foam| (foam.truncate().as_dvec3() + self.model.origin).as_vec3().extend(foam.w.fract()))
+            .map(|foam| (foam.truncate().as_dvec3() + shift).as_vec3().extend(foam.w.fract()))
             .collect())
     }
 

@@ -99,6 +99,13 @@ impl Model {
         self.scene.tank().moved(-self.origin)
     }
 
+    /// What the positions of a frame count from: [0, 0, 0], unless single precision would then round them
+    /// by a thousandth of a spacing. Files of such a far scene have double precision.
+    pub fn frame_origin(&self) -> DVec3 {
+        let rounding = self.origin.abs().max_element() * f64::from(f32::EPSILON);
+        if rounding > 1e-3 * self.spacing { self.origin } else { DVec3::ZERO }
+    }
+
     pub fn periodic(&self) -> [bool; 3] {
         self.scene.settings.domain.periodic
     }

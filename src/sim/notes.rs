@@ -39,17 +39,7 @@ pub fn of(scene: &Scene, spacing: f64, used: &[bool]) -> Vec<String> {
             "moves far from the tank: its table is read as metres unless the header says `x (mm)`",
         ),
     ];
-    let rounding = tank.center().abs().max_element() * f64::from(f32::EPSILON);
-    let is_far = (rounding > 0.01 * spacing).then(|| {
-        format!("the tank is so far from [0, 0, 0] that files will round positions by {} m: move the scene nearer", crate::text::short(rounding))
-    });
-    notes
-        .into_iter()
-        .flatten()
-        .chain(is_far)
-        .chain(large_meshes(scene))
-        .chain(unused_liquids(scene))
-        .collect()
+    notes.into_iter().flatten().chain(large_meshes(scene)).chain(unused_liquids(scene)).collect()
 }
 
 fn unused_liquids(scene: &Scene) -> impl Iterator<Item = String> {

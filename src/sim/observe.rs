@@ -41,9 +41,11 @@ pub struct Summary {
     pub energy: f64,
 }
 
-/// The particles at one time, in the scene's coordinates.
+/// The particles at one time.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
+    /// What the positions count from: [0, 0, 0], but for a scene that is too far from there for single precision.
+    pub origin: DVec3,
     pub particles: Vec<Sample>,
     pub ids: Vec<u32>,
     /// The number of each one's liquid, and its dye. Empty for plain liquid.
@@ -129,6 +131,7 @@ impl Simulation {
     pub fn frame(&self, time: f64) -> Result<Frame> {
         let (moment, count) = (self.clock.moment(time), self.count());
         let mut frame = Frame {
+            origin: self.model.frame_origin(),
             particles: bytemuck::zeroed_vec(count),
             ids: self.state.particles.id.read(0..count)?,
             tints: Vec::new(),
@@ -148,7 +151,7 @@ impl Simulation {
             frame.tints.push((traits.z as u32, traits.w));
         }
         for particle in &mut frame.particles {
-            particle.position = (particle.position.as_dvec3() + self.model.origin).as_vec3();
+            particle.position = (particle.position.as_dvec3() + (self.model.origin - frame.origin)).as_vec3();
         }
         Ok(frame)
     }

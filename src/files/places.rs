@@ -1,0 +1,26 @@
+//! Where files go that the user has not named.
+
+use std::path::{Path, PathBuf};
+
+use directories::ProjectDirs;
+
+/// `folder/stem-1.extension`, with the first number that is free.
+pub fn unused(folder: &Path, stem: &str, extension: &str) -> PathBuf {
+    let mut paths =
+        (1..).map(|number: u32| folder.join(format!("{stem}-{number}")).with_extension(extension));
+    paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+/// A file in the user's cache folder, which this creates. `None` where there is no such folder.
+pub fn cache_file(name: &str) -> Option<PathBuf> {
+    within(ProjectDirs::from("", "", "undine")?.cache_dir(), name)
+}
+
+/// The same for what is kept between launches.
+pub fn state_file(name: &str) -> Option<PathBuf> {
+    within(ProjectDirs::from("", "", "undine")?.data_local_dir(), name)
+}
+
+fn within(folder: &Path, name: &str) -> Option<PathBuf> {
+    std::fs::create_dir_all(folder).ok().map(|()| folder.join(name))
+}
