@@ -19,9 +19,9 @@ pub fn exact(value: f64) -> String {
     }
 }
 
-/// `[x, y, z]`, each to three significant digits.
-pub fn point(point: glam::DVec3) -> String {
-    format!("[{}]", point.to_array().map(short).join(", "))
+/// `[x, y, z]`, to about a thousandth of `size`.
+pub fn point(point: glam::DVec3, size: glam::DVec3) -> String {
+    format!("[{}]", tidy(point, size).to_array().map(exact).join(", "))
 }
 
 /// `point` rounded to about a thousandth of `size`, as a person would type it.

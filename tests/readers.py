@@ -12,6 +12,8 @@ from vtk.util.numpy_support import vtk_to_numpy
 
 folder, particle_format, mesh_format = Path(sys.argv[1]), *sys.argv[2:]
 SPEED = [0.3, 0, 0]
+about = json.loads((folder / "scene.json").read_text())
+corner = np.array(about["tank"]["min"])
 
 
 def by_vtk(path):
@@ -26,7 +28,7 @@ def volume_of(mesh):
     triangles = mesh.cells_dict["triangle"]
     edges = [(int(triangle[side]), int(triangle[side - 1])) for triangle in triangles for side in range(3)]
     assert len(set(edges)) == len(edges) and set(edges) == {(b, a) for a, b in edges}
-    return np.linalg.det(mesh.points[triangles].astype(float)).sum() / 6
+    return np.linalg.det(mesh.points[triangles] - corner).sum() / 6
 
 
 def vectors(data, prefix):
@@ -40,11 +42,12 @@ if particle_format == "csv":
 else:
     read = meshio.read(path)
     points, data = read.points, read.point_data
-    assert np.array_equal(points, vtk_to_numpy(by_vtk(path).GetPoints().GetData()))
+    by_other = vtk_to_numpy(by_vtk(path).GetPoints().GetData())
+    assert np.array_equal(points.astype(by_other.dtype), by_other)
+assert np.allclose((points - corner).min(0), about["spacing"] / 2, atol=1e-4)
 assert sorted(data["id"].ravel()) == list(range(len(points))) and "pressure" in data and "density" not in data
 assert np.allclose(data["velocity"] if particle_format == "vtk" else vectors(data, "v"), SPEED, atol=0.01)
 
-about = json.loads((folder / "scene.json").read_text())
 poses = list(csv.DictReader((folder / "poses.csv").open()))
 for frame in [0, len(poses) - 1]:
     path = folder / f"surface_{frame:04}.{mesh_format}"
@@ -54,7 +57,7 @@ for frame in [0, len(poses) - 1]:
     assert abs(error) < 0.03 and same.GetNumberOfPolys() == len(surface.cells_dict["triangle"])
     data = surface.point_data
     normals, velocities = (vectors(data, "n"), vectors(data, "v")) if mesh_format == "ply" else (data["obj:vn"], data["obj:vt"])
-    x, y, z = surface.points.T
+    x, y, z = (surface.points - corner).T
     top = (y > 0.15) & (abs(x - 0.15) < 0.1) & (abs(z - 0.1) < 0.05)
     print(f"roughness: {y[top].std() / about['spacing']:.3f} spacings")
     assert normals[top, 1].min() > 0.95 and np.allclose(velocities[top, 0].mean(), SPEED[0], atol=0.02)

@@ -6,8 +6,10 @@ use directories::ProjectDirs;
 
 /// `folder/stem-1.extension`, with the first number that is free.
 pub fn unused(folder: &Path, stem: &str, extension: &str) -> PathBuf {
-    let mut paths =
-        (1..).map(|number: u32| folder.join(format!("{stem}-{number}")).with_extension(extension));
+    first_free((1..).map(|number: u32| folder.join(format!("{stem}-{number}")).with_extension(extension)))
+}
+
+pub fn first_free(mut paths: impl Iterator<Item = PathBuf>) -> PathBuf {
     paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
 

@@ -12,19 +12,22 @@ pub type Field = (&'static str, Vec<Column>);
 
 pub fn write(frame: Frame, time: f64, output: &Output, file: &mut impl Write) -> std::io::Result<()> {
     let particles = frame.particles.iter();
-    let columns = |name| match name {
-        "velocity" => Column::vectors("v", particles.clone().map(|particle| particle.velocity)).into(),
-        "density" => vec![Column::floats(name, particles.clone().map(|particle| particle.density))],
-        "pressure" => vec![Column::floats(name, particles.clone().map(|particle| particle.pressure))],
-        "id" => vec![Column::wholes(name, frame.ids.iter().copied())],
-        "dye" => vec![Column::floats(name, frame.tints.iter().map(|(_, dye)| *dye))],
-        _ => vec![Column::wholes(name, (0..frame.ids.len()).map(|index| frame.liquid_of(index)))],
-    };
+    let (count, tints) = (frame.ids.len(), frame.tints.iter());
+    // In the order of the names.
+    let makers: [&dyn Fn(&str) -> Vec<Column>; FIELDS.len()] = [
+        &|_| Column::vectors("v", particles.clone().map(|particle| particle.velocity)).into(),
+        &|name| vec![Column::floats(name, particles.clone().map(|particle| particle.density))],
+        &|name| vec![Column::floats(name, particles.clone().map(|particle| particle.pressure))],
+        &|name| vec![Column::wholes(name, frame.ids.iter().copied())],
+        &|name| vec![Column::wholes(name, (0..count).map(|index| frame.liquid_of(index)))],
+        &|name| vec![Column::floats(name, tints.clone().map(|(_, dye)| *dye))],
+    ];
     let fields = FIELDS
         .into_iter()
+        .zip(makers)
         .zip(output.fields)
-        .filter(|&(name, is_wanted)| is_wanted && (name != "dye" || !frame.tints.is_empty()))
-        .map(|(name, _)| (name, columns(name)));
+        .filter(|&((name, _), is_wanted)| is_wanted && (name != "dye" || !frame.tints.is_empty()))
+        .map(|((name, columns), _)| (name, columns(name)));
     let positions = Column::positions(frame.origin, particles.clone().map(|particle| particle.position));
     if output.particle_format == ParticleFormat::Vtk {
         return vtk::write(&positions, fields, time, file);

@@ -40,7 +40,11 @@ pub fn reconstruct(frame: &FrameData, liquid: u32, tank: Bounds) -> Result<MeshF
         .filter(|(index, _)| frame.liquid.liquid_of(*index) == liquid);
     let particles: Vec<_> = particles.map(|(_, particle)| particle).collect();
     if particles.is_empty() {
-        return Ok(MeshFile { moving: Some(Default::default()), ..MeshFile::default() });
+        return Ok(MeshFile {
+            origin: frame.liquid.origin,
+            moving: Some(Default::default()),
+            ..MeshFile::default()
+        });
     }
     // In the tank's frame, in spacings, from near the liquid: any scene is then the same to single precision.
     let (placement, spacing) = (frame.poses.tank, frame.spacing);

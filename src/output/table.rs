@@ -35,10 +35,10 @@ impl TableFile {
         Ok((Self { path: path.to_owned(), writer }, times))
     }
 
-    /// The rows are in the file when it returns. All but the first column are single precision.
+    /// The rows are in the file when it returns. Beyond 15 digits, a sum shows only its rounding.
     pub fn append(&mut self, rows: &[Vec<f64>]) -> Result<()> {
         let cell = |(column, &value): (usize, &f64)| {
-            text::exact(if column == 0 { value } else { text::significant(value, 9) })
+            text::exact(if column == 0 { value } else { text::significant(value, 15) })
         };
         let written =
             rows.iter().try_for_each(|row| self.writer.write_record(row.iter().enumerate().map(cell)));

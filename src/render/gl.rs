@@ -57,18 +57,14 @@ impl Gl {
         self.context.finish();
     }
 
-    /// A GL function that glium does not wrap.
-    ///
-    /// # Safety
-    /// `F` must be the function's pointer type.
+    /// Of a GL function that glium does not wrap.
     #[cfg(target_os = "linux")]
-    pub(super) unsafe fn function<F: Copy>(&self, name: &std::ffi::CStr) -> crate::error::Result<F> {
+    pub(super) fn address_of(&self, name: &std::ffi::CStr) -> crate::error::Result<*const std::ffi::c_void> {
         let address = glutin::display::GlDisplay::get_proc_address(&self.display, name);
         if address.is_null() {
             return Err(crate::error::Error::failure(format!("GL has no {}", name.to_string_lossy())));
         }
-        // SAFETY: the caller vouches for the type.
-        Ok(unsafe { std::mem::transmute_copy(&address) })
+        Ok(address)
     }
 }
 

@@ -35,13 +35,13 @@ impl Scene {
         let bounds = self.shape_of(id).map_or(tank, |shape| shape.bounds());
         let error = Error::input(format!(
             "{id} lies outside the tank, from {} to {}",
-            text::point(bounds.min),
-            text::point(bounds.max)
+            text::point(bounds.min, tank.size()),
+            text::point(bounds.max, tank.size())
         ))
         .help(format!(
             "move it between domain.min = {} and domain.max = {}, or enlarge the tank",
-            text::point(tank.min),
-            text::point(tank.max)
+            text::point(tank.min, tank.size()),
+            text::point(tank.max, tank.size())
         ));
         Err(self.blame(&[&id.to_string()], error))
     }

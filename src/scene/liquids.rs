@@ -81,13 +81,20 @@ pub(super) fn read(file: &Fields, settings: &mut Settings) -> Result<Vec<String>
     Ok(liquids)
 }
 
+/// The densities that a liquid may have beside the `others`.
+pub fn densities_beside(others: impl IntoIterator<Item = f64>) -> Range {
+    others.into_iter().fold(Range::new(0.0, f64::MAX), |left, other| {
+        Range::new(left.min.max(other / MOST_DENSITY_RATIO), left.max.min(other * MOST_DENSITY_RATIO))
+    })
+}
+
 pub(super) fn check_densities(settings: &Settings, names: &[String]) -> Result<()> {
     let densities = || settings.liquids.0.iter().take(names.len()).map(|material| material.ro0);
     for (name, ro0) in names.iter().zip(densities()) {
         let mut others = densities().chain([settings.fluid.ro0]);
-        if let Some(other) =
-            others.find(|other| (other / ro0).max(ro0 / other) > MOST_DENSITY_RATIO * (1.0 + 1e-2))
-        {
+        // A slider rounds to three digits.
+        let suits = |left: Range| (left.min / 1.01..=left.max * 1.01).contains(&ro0);
+        if let Some(other) = others.find(|other| !suits(densities_beside([*other]))) {
             let message = format!("liquid.{name} has a density of {ro0} kg/m³, and another liquid {other}");
             return Err(Error::input(message)
                 .help(format!("keep the densities within a factor of {MOST_DENSITY_RATIO}")));

@@ -26,7 +26,7 @@ impl Location {
 fn unused_name(stem: &str) -> PathBuf {
     let numbered = (2..).map(|number| format!("{stem}-{number}.toml"));
     let names = [Location::DEFAULT_FILE.to_owned(), format!("{stem}.toml")].into_iter().chain(numbered);
-    names.map(PathBuf::from).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+    crate::files::first_free(names.map(PathBuf::from))
 }
 
 /// The text of `source` with the values that differ from `settings` changed.

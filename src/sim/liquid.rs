@@ -8,7 +8,7 @@ use super::model::Model;
 use super::resolution::widest_support;
 use super::smoothing::{DEFAULT_SUPPORT, LatticeSums, SUPPORT_LIMITS};
 use crate::param::{MATERIAL_PARAMS, Method, Param, Settings, Value, fluid};
-use crate::scene::MOST_DENSITY_RATIO;
+use crate::scene::{MOST_DENSITY_RATIO, densities_beside};
 use crate::text;
 
 /// Still water is squeezed by head / 2k on average. The rest of this is room for its sloshing.
@@ -263,11 +263,11 @@ impl Liquid {
 
 /// Each keeps the density that `settings` give it, as far as that of the first liquid, `ro0`, and the others allow.
 fn further_liquids(model: &Model, settings: &Settings, ro0: f64) -> Vec<Further> {
-    let (mut lightest, mut heaviest) = (1.0f64, 1.0f64);
+    let mut earlier = vec![1.0];
     let further = settings.liquids.0.iter().take(model.scene.liquids.len()).map(|material| {
-        let inertia =
-            (material.ro0 / ro0).max(heaviest / MOST_DENSITY_RATIO).min(lightest * MOST_DENSITY_RATIO);
-        (lightest, heaviest) = (lightest.min(inertia), heaviest.max(inertia));
+        let left = densities_beside(earlier.iter().copied());
+        let inertia = (material.ro0 / ro0).max(left.min).min(left.max);
+        earlier.push(inertia);
         Further { inertia, viscosity: material.viscosity, surface_tension: material.surface_tension }
     });
     further.collect()

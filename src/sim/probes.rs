@@ -118,7 +118,8 @@ impl Probes {
                 } else {
                     DVec3::ZERO
                 };
-                (reading.truncate().as_dvec3() + origin)
+                // Nine digits hold all of single precision.
+                (reading.truncate().as_dvec3().map(|part| crate::text::significant(part, 9)) + origin)
                     .to_array()
                     .into_iter()
                     .take(probe.measure.axes().len())

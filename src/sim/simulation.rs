@@ -253,7 +253,8 @@ impl Simulation {
             return Ok(());
         }
         let when = text::short(status.diverged_ticks as f64 / TICKS_PER_SECOND);
-        let place = text::point(status.diverged_at.as_dvec3() + self.model.origin);
+        let place =
+            text::point(status.diverged_at.as_dvec3() + self.model.origin, self.model.scene.tank().size());
         let stiffen = if self.settings.fluid.k.is_some() {
             "set fluid.k to \"auto\""
         } else {

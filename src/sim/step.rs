@@ -114,7 +114,14 @@ impl Step {
         let State { world, particles: p, .. } = &*state;
         kernel.launch_teams(
             state.params.solid_count as usize,
-            &[&state.neighbours(), &world.arguments(), &world.patches, &p.position, &p.surface],
+            &[
+                &state.neighbours(),
+                &world.arguments(),
+                &world.patches,
+                &p.position,
+                &p.surface,
+                state.liquids.traits(),
+            ],
         )
     }
 

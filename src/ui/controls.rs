@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{Action, theme};
 use crate::param::{AXES, Effect, Kind, MATERIAL_PARAMS, Param, Range, Slider, Value, fluid, view};
-use crate::scene::MOST_DENSITY_RATIO;
+use crate::scene::densities_beside;
 use crate::session::Snapshot;
 use crate::sim::SUPPORT_LIMITS;
 use crate::text;
@@ -187,14 +187,12 @@ fn slider(param: &Param, snapshot: &Snapshot) -> Slider {
 /// The part of `range` that the other liquids leave to the density `param`, so that a restart accepts it.
 fn densities_left(param: &Param, range: Range, snapshot: &Snapshot) -> Range {
     let all = MATERIAL_PARAMS.map(|params| params[0]).into_iter().take(1 + snapshot.liquid.further.len());
-    let left =
-        all.filter(|other| *other != param).fold(range, |left, other| match snapshot.settings.get(other) {
-            Value::Number(density) => Range::new(
-                left.min.max(density / MOST_DENSITY_RATIO),
-                left.max.min(density * MOST_DENSITY_RATIO),
-            ),
-            _ => left,
-        });
+    let others = all.filter(|other| *other != param).filter_map(|other| match snapshot.settings.get(other) {
+        Value::Number(density) => Some(density),
+        _ => None,
+    });
+    let left = densities_beside(others);
+    let left = Range::new(left.min.max(range.min), left.max.min(range.max));
     if left.min < left.max { left } else { range }
 }
 

@@ -200,9 +200,30 @@ fn a_box_that_starts_flat_on_the_floor_rises_only_if_it_is_light() {
 }
 
 #[test]
-fn a_heavy_box_in_deep_water_stays_on_the_floor() {
-    let text = "domain.max = [0.24, 0.6, 0.24]\nfluid.spacing = 0.02\n[[fill]]\nmax = [0.24, 0.5, 0.24]\n\
-                [[solid]]\nmin = [0.04, 0, 0.04]\nmax = [0.2, 0.08, 0.2]\ndensity = 1300";
-    let risen = pose_at(&mut session(text, &[]), 0, 0.8).center.y - 0.04;
-    assert!(risen < 0.003, "{risen}");
+fn a_box_on_the_floor_of_deep_liquid_has_its_buoyancy_and_rises_only_if_it_is_lighter() {
+    for (liquid, ro0, density) in
+        [("fluid", 1000.0, 1300.0), ("other", 500.0, 650.0), ("other", 2000.0, 1500.0)]
+    {
+        let other = if liquid == "other" { format!("liquid.other.ro0 = {ro0}") } else { String::new() };
+        let text = format!(
+            "domain.max = [0.24, 0.6, 0.24]\nfluid.spacing = 0.02\n{other}\n\
+             fill = [{{ max = [0.24, 0.5, 0.24], liquid = '{liquid}' }}]\n\
+             solid = [{{ name = 'box', min = [0.04, 0, 0.04], max = [0.2, 0.08, 0.2], density = {density} }}]\n\
+             probe = [{{ name = 'lift', kind = 'force', solid = 'box' }}]"
+        );
+        let mut session = session(&text, &[]);
+        let risen = pose_at(&mut session, 0, 1.0).center.y - 0.04;
+        if density < ro0 {
+            assert!(risen > 0.03, "{risen}");
+            continue;
+        }
+        assert!(risen < 0.003, "{risen}");
+        let rows = session.simulation.take_rows().unwrap();
+        let lift = rows[100..].iter().map(|row| row[2]).sum::<f64>() / rows[100..].len() as f64;
+        assert_within(
+            &format!("buoyancy on the floor, at ro0 = {ro0}"),
+            lift / (ro0 * 9.81 * 0.16 * 0.16 * 0.08) - 1.0,
+            0.15,
+        );
+    }
 }

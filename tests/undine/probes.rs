@@ -203,3 +203,13 @@ fn fast_water_feels_the_drag_of_a_real_wall_at_any_stiffness() {
         assert_within("wall stress", read["floor.x"] / 0.01 / (1000.0 * friction_speed.powi(2)) - 1.0, 0.25);
     }
 }
+
+/// `scripts/oclgrind` runs this, as only the window asks for histograms.
+#[test]
+fn each_histogram_counts_every_particle_once() {
+    let session = session("dam-break", &["fluid.spacing=0.1"]);
+    for quantity in 0..BINNED.len() {
+        let counts = session.simulation.histogram(quantity).unwrap().counts;
+        assert_eq!(counts.iter().sum::<u64>(), 4 * 6 * 6);
+    }
+}

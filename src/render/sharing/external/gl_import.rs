@@ -28,7 +28,7 @@ macro_rules! functions {
         impl Importer {
             fn load(gl: &Gl) -> Result<Self> {
                 // SAFETY: the types are those of glext.h.
-                unsafe { Ok(Self {$($field: gl.function($name)?,)+}) }
+                unsafe { Ok(Self {$($field: std::mem::transmute_copy(&gl.address_of($name)?),)+}) }
             }
         }
     };

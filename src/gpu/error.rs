@@ -1,0 +1,20 @@
+//! What a user is told when OpenCL fails.
+
+use crate::error::Error;
+
+impl From<ocl::core::Error> for Error {
+    fn from(error: ocl::core::Error) -> Self {
+        use ocl::core::Status::{
+            CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES,
+        };
+        match error.api_status() {
+            Some(
+                status @ (CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY | CL_OUT_OF_RESOURCES),
+            ) => Self::failure(format!("the device ran out of memory or resources ({status:?})"))
+                .help("raise fluid.spacing, or close other programs that use the device"),
+            Some(status) => Self::failure(format!("OpenCL failed with {status:?}"))
+                .help("update the OpenCL driver, or pick another device with --device"),
+            None => Self::failure(format!("OpenCL failed: {error}")),
+        }
+    }
+}
