@@ -56,7 +56,7 @@ kernel void write_sunlight(SET_ARGUMENTS, uint side, global const uint *sums, gl
     if (i >= 2 * texels) return;
     float3 light = 0.0f;
     for (int n = 0; n < 9; n++) {
-        int2 near = clamp((int2)(x + n % 3 - 1, y + n / 3 - 1), 0, (int)side - 1);
+        int2 near = clamp((int2)(x + n % 3 - 1, y + n / 3 - 1), (int2)(0), (int2)(side - 1));
         light += (n % 3 == 1 ? 0.6f : 0.2f) * (n / 3 == 1 ? 0.6f : 0.2f) *
                  convert_float3(vload3(i / texels * texels + near.x + side * near.y, sums));
     }

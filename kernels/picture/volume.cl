@@ -5,13 +5,21 @@
 #define PARTICLE 2048.0f
 
 // The least and, negated, the greatest cell that holds a point.
+__attribute__((reqd_work_group_size(TEAM_SIZE, 1, 1)))
 kernel void bound_points(const Look look, global const float4 *points, uint count, global int *bounds) {
-    uint i = get_global_id(0);
-    if (i >= count || !is_shown(points[i].xyz, look)) return;
-    int3 cell = between(points[i].xyz, look).low;
-    int mine[6] = {cell.x, cell.y, cell.z, -cell.x, -cell.y, -cell.z};
-    for (int side = 0; side < 6; side++)
-        if (mine[side] < bounds[side]) atomic_min(&bounds[side], mine[side]);
+    local int of_team[6];
+    for (uint side = get_local_id(0); side < 6; side += TEAM_SIZE) of_team[side] = INT_MAX;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int3 low = INT_MAX, high = INT_MAX;
+    for (uint i = get_global_id(0); i < count; i += get_global_size(0)) {
+        if (!is_shown(points[i].xyz, look)) continue;
+        int3 cell = between(points[i].xyz, look).low;
+        low = min(low, cell), high = min(high, -cell);
+    }
+    int mine[6] = {low.x, low.y, low.z, high.x, high.y, high.z};
+    for (int side = 0; side < 6; side++) atomic_min(&of_team[side], mine[side]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint side = get_local_id(0); side < 6; side += TEAM_SIZE) atomic_min(&bounds[side], of_team[side]);
 }
 
 kernel void spread_points(const Look look, global const float4 *points, uint count, float ro0, global uint *sums) {

@@ -27,6 +27,7 @@ pub struct Volume {
     bounds: Counters<6>,
     written: Counters<1>,
     bound: Kernel,
+    teams: usize,
     spread: Kernel,
     to_fullness: Kernel,
     blur: Kernel,
@@ -48,6 +49,7 @@ impl Volume {
             bounds: Counters::new(gpu)?,
             written: Counters::new(gpu)?,
             bound: kernel("bound_points")?,
+            teams: gpu.team_count(),
             spread: kernel("spread_points")?,
             to_fullness: kernel("count_to_fullness")?,
             blur: kernel("blur")?,
@@ -104,9 +106,9 @@ impl Volume {
         let cells_of = |cell: f64| (shown.size() / cell).round().clamp(DVec3::ONE, DVec3::splat(1e7));
         let (fine, points) = (cells_of(finest), count as u32);
         let whole = Look::new(stage, shown, fine.as_uvec3());
-        let found = self
-            .bounds
-            .after(i32::MAX, |bounds| self.bound.launch(count, &[&whole, &self.points, &points, bounds]))?;
+        let found = self.bounds.after(i32::MAX, |bounds| {
+            self.bound.launch_teams(self.teams, &[&whole, &self.points, &points, bounds])
+        })?;
         let (low, high) = if found[0] == i32::MAX {
             (IVec3::ZERO, IVec3::ZERO)
         } else {
