@@ -6,7 +6,7 @@ INLINE bool has_left(float3 point, const World *world, const Params *params) {
     bool gone = (beyond.x | beyond.y | beyond.z) != 0;
 #if OBJECTS
     for (uint drain = params->solid_count; drain < params->solid_count + params->drain_count; drain++)
-        gone |= surface_at(drain, point, 0.0f, false, world, params).distance < 0.0f;
+        gone |= surface_at(drain, point, 0.0f, false, world, params).distance < world->solids[drain].margin;
 #endif
     return gone;
 }

@@ -39,6 +39,8 @@ kernel void read_probes(PROBE_ARGUMENTS, const Moment moment, uint teams, uint r
         value = to_outer(moment.tank, point);
     } else if (probe->kind == PROBE_FORCE || probe->kind == PROBE_TORQUE) {
         if (probe->solid != NO_SOLID) value += xyz(probe->kind == PROBE_FORCE ? bodies[probe->solid].film_force : bodies[probe->solid].film_torque);
+        for (uint body = 0; probe->solid == NO_SOLID && probe->kind == PROBE_FORCE && body < params.solid_count; body++)
+            value += xyz(bodies[body].film_on_tank);
         value = rotate_by(tank, value);
     }
     readings[row * get_num_groups(0) + number] = (float4)(value, 0.0f);

@@ -9,47 +9,56 @@
 // A face with liquid all along it sees more than this share of the rest density.
 #define WET_SHARE 0.33f
 
-// Too much only opens the gap until particles come in; too little would leave a light body stuck.
-#define FILM_EXCESS 1.1f
+// The share of the pressure above a body that the film adds on the face that the body is pulled away from.
+// Too little would leave it stuck there; on any other face it would shove it.
+#define FILM_EXCESS 0.15f
 
-// The cosine within which a face looks the way that its body sinks. An excess there would lift a heavy body.
-#define UNDERSIDE 0.5f
+// The cosine within which a face is that one.
+#define TRAILING 0.5f
+
+// In spacings. One layer of particles fits sooner, but comes in too slowly.
+#define WIDEST_GAP 1.5f
 
 #define PATCHES_EACH (SURFACE_PATCHES / TEAM_SIZE)
 
-// Whether a surface that faces `point` is less than a spacing from it.
-INLINE bool is_in_gap(uint own, float3 point, float3 normal, const World *world, const Params *params) {
+#define NO_GAP 0xffffffffu
+
+// The obstacle whose surface faces `point` from too near for particles to flow between.
+INLINE uint across_gap(uint own, float3 point, float3 normal, const World *world, const Params *params) {
     for (uint obstacle = 0; obstacle < FACES + params->solid_count; obstacle++) {
         if (obstacle == FACES + own) continue;
         Surface other = obstacle_at(obstacle, point, world, params);
-        if (other.distance < params->spacing && dot(other.normal, normal) < -0.5f) return true;
+        if (other.distance < WIDEST_GAP * params->spacing && dot(other.normal, normal) < -0.5f) return obstacle;
     }
-    return false;
+    return NO_GAP;
 }
 
 // A work-group to a body. Each of `patches` is a place in its body's frame, and its area.
+// `onset` rises from 0 to 1 as a run starts.
 __attribute__((reqd_work_group_size(TEAM_SIZE, 1, 1)))
 kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, WORLD_ARGUMENTS,
                        global const float4 *patches, global const float4 *restrict position,
-                       global const float4 *restrict surface, global const float4 *traits) {
+                       global const float4 *restrict surface, global const float4 *traits, float onset) {
     local float4 shared[TEAM_SIZE];
     const World world = WORLD;
     uint body = get_group_id(0);
     Pose pose = bodies[body].pose;
     float4 rotation = quaternion(pose.rotation);
-    float3 gravity = xyz(status->tank.gravity), dry[PATCHES_EACH];
+    float3 gravity = xyz(status->tank.gravity);
+    float4 dry[PATCHES_EACH];  // The dry area along its normal, and 1 if it faces the tank.
     patches += body * SURFACE_PATCHES + get_local_id(0);
 
-    // Over the gap's patches: the liquid's pressure taken to the body's origin, their soaked area, all of it,
-    // and the liquid's density.
-    float4 sums = 0.0f;
+    // Over the gap's patches: their soaked area and all of it; and by soaked area, the liquid's pressure taken
+    // to the body's origin, and its density.
+    float2 areas = 0.0f, liquid = 0.0f;
     for (uint n = 0; n < PATCHES_EACH; n++) {
         float4 patch = patches[n * TEAM_SIZE];
         dry[n] = 0.0f;
         if (patch.w == 0.0f) continue;
         float3 arm = rotate_by(rotation, patch.xyz), point = xyz(pose.position) + arm;
         float3 normal = unit(rotate_by(rotation, surface_of(&solids[body].form, patch.xyz, 0.0f, false, &world, &params).normal));
-        if (!is_in_gap(body, point, normal, &world, &params)) continue;
+        uint obstacle = across_gap(body, point, normal, &world, &params);
+        if (obstacle == NO_GAP) continue;
         lanes weight = 0.0f, pressure = 0.0f, density = 0.0f, wet = 0.0f;
         FOR_EACH_NEAR(point, position, pair) {
             lanes share = smoothing(pair.distance_squared, &params);
@@ -65,24 +74,34 @@ kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const St
         float per_weight = params.density_scale * params.inverse_ro0 / WET_SHARE;
         float soaked = patch.w * fmin(per_weight * total(weight), 1.0f);
         float scale = soaked / at_least(total(weight), 1e-9f);
-        sums += (float4)(scale * total(pressure), soaked, patch.w, scale * total(density));
-        dry[n] = normal * patch.w * at_least(1.0f - per_weight * total(wet), 0.0f);
+        areas += (float2)(soaked, patch.w);
+        liquid += scale * (float2)(total(pressure), total(density));
+        dry[n] = (float4)(normal * patch.w * at_least(1.0f - per_weight * total(wet), 0.0f), obstacle < FACES ? 1.0f : 0.0f);
     }
-    sums = team_sum(sums, shared);
+    areas = team_sum((float4)(areas, 0.0f, 0.0f), shared).xy;
+    liquid = team_sum((float4)(liquid, 0.0f, 0.0f), shared).xy / at_least(areas.x, 1e-20f);
+    float soaked = areas.x, gap = areas.y, pressure = liquid.x, density = liquid.y;
+    float top = dot(gravity, xyz(bodies[body].middle) - xyz(pose.position)) - dot(fabs(gravity), xyz(bodies[body].reach));
+    float above = at_least(pressure + density * top, 0.0f);
+    float3 sinking = unit((solids[body].mass / solids[body].volume - density) * gravity);
 
     // A few drops make no film: it takes liquid along about half of the gap's rim.
-    float rim = fmin(sqrt(sums.z) * params.spacing, 0.5f * sums.z);
-    float strength = sums.y > 0.0f ? fmin(sums.y / rim, 1.0f) : 0.0f;
-    float3 force = 0.0f, torque = 0.0f;
+    float rim = fmin(sqrt(gap) * params.spacing, 0.5f * gap);
+    float strength = soaked > 0.0f ? onset * fmin(soaked / rim, 1.0f) : 0.0f;
+    float3 force = 0.0f, torque = 0.0f, on_tank = 0.0f;
     for (uint n = 0; n < PATCHES_EACH && strength > 0.0f; n++) {
         float3 arm = rotate_by(rotation, patches[n * TEAM_SIZE].xyz);
-        float3 sinking = unit((solids[body].mass / solids[body].volume - sums.w / sums.y) * gravity);
-        float excess = dot(unit(dry[n] / sums.z), sinking) > UNDERSIDE ? 1.0f : FILM_EXCESS;
-        float3 push = -excess * strength * at_least((sums.x + sums.w * dot(gravity, arm)) / sums.y, 0.0f) * dry[n];
+        float excess = dot(unit(dry[n].xyz / gap), sinking) < -TRAILING ? FILM_EXCESS * above : 0.0f;
+        float3 push = -strength * at_least(pressure + excess + density * dot(gravity, arm), 0.0f) * dry[n].xyz;
         force += push;
         torque += cross(arm, push);
+        on_tank -= dry[n].w * push;
     }
     force = team_sum((float4)(force, 0.0f), shared).xyz;
     torque = team_sum((float4)(torque, 0.0f), shared).xyz;
-    if (get_local_id(0) == 0) bodies[body].film_force = vec3(force), bodies[body].film_torque = vec3(torque);
+    on_tank = team_sum((float4)(on_tank, 0.0f), shared).xyz;
+    if (get_local_id(0) > 0) return;
+    bodies[body].film_force = vec3(force);
+    bodies[body].film_torque = vec3(torque);
+    bodies[body].film_on_tank = vec3(on_tank);
 }

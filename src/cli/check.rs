@@ -6,7 +6,7 @@ use serde_json::json;
 use super::options::{Format, SceneChoice};
 use crate::error::Result;
 use crate::geometry::Shape;
-use crate::sim::{Footprint, Liquid, first_step};
+use crate::sim::{Footprint, Liquid, Plan, first_step};
 use crate::text::{self, short};
 
 #[derive(Args)]
@@ -20,6 +20,7 @@ pub struct Arguments {
 
 pub fn main(arguments: Arguments) -> Result<()> {
     let model = arguments.scene.start()?.model().clone();
+    Plan::new(&model)?;
     let liquid = Liquid::new(&model);
     let (bytes, step) = (Footprint::new(&model).bytes(), first_step(&model, &liquid));
     let json = json!({

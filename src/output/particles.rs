@@ -10,11 +10,13 @@ use crate::sim::Frame;
 /// A name of [`FIELDS`], and a column for each of its components.
 pub type Field = (&'static str, Vec<Column>);
 
+type Maker<'a> = &'a dyn Fn(&str) -> Vec<Column>;
+
 pub fn write(frame: Frame, time: f64, output: &Output, file: &mut impl Write) -> std::io::Result<()> {
     let particles = frame.particles.iter();
     let (count, tints) = (frame.ids.len(), frame.tints.iter());
     // In the order of the names.
-    let makers: [&dyn Fn(&str) -> Vec<Column>; FIELDS.len()] = [
+    let makers: [Maker; FIELDS.len()] = [
         &|_| Column::vectors("v", particles.clone().map(|particle| particle.velocity)).into(),
         &|name| vec![Column::floats(name, particles.clone().map(|particle| particle.density))],
         &|name| vec![Column::floats(name, particles.clone().map(|particle| particle.pressure))],

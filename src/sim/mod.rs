@@ -47,4 +47,5 @@ pub use resolution::DEFAULT_PARTICLES;
 pub use scheme::{check_step, first_step, step_limit};
 pub use simulation::Simulation;
 pub use smoothing::SUPPORT_LIMITS;
+pub use solids::Plan;
 pub use structs::Sample;

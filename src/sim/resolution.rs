@@ -86,8 +86,8 @@ fn check(scene: &Scene, spacing: f64, coarsest: f64) -> Result<()> {
     if most > MAX_PARTICLES as f64 {
         let enough = spacing * (most / MAX_PARTICLES as f64).cbrt();
         return Err(Error::input(format!(
-            "the fills come to about {} particles; the limit is {}",
-            text::short(most),
+            "the fills come to about {} particles; the limit is {}, and a device may hold fewer",
+            text::count(text::significant(most, 4) as u64),
             text::count(MAX_PARTICLES)
         ))
         .help(advice(scene, spacing, enough)));

@@ -27,8 +27,11 @@ const SOLID_FILES: [&str; 3] = ["solids/move.cl", "solids/bodies.cl", "solids/fi
 /// a wall or a solid, and would halve how many of the others run at once.
 const MOST_REGISTERS: u32 = 56;
 
-/// The film under a body changes slowly, and finding it takes a search.
-const FILM_EVERY: u64 = 16;
+/// Finding the film under a body takes a search. Held for longer, the spike of an impact throws the body.
+const FILM_EVERY: u64 = 4;
+
+/// In crossings of the liquid by sound. Until the liquid has closed in on a body, the film would shove it.
+const FILM_ONSET: f32 = 4.0;
 
 /// The solver's kernels. Only the periodic axes are built into them, and whether there are solids
 /// or several liquids.
@@ -121,6 +124,7 @@ impl Step {
                 &p.position,
                 &p.surface,
                 state.liquids.traits(),
+                &(number as f32 * state.params.per_crossing / FILM_ONSET).min(1.0),
             ],
         )
     }

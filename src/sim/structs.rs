@@ -186,6 +186,8 @@ crate::gpu::device_structs! {
         /// To its farthest point.
         radius: f32,
         first_point: u32,
+        /// How far around it a drain takes liquid.
+        margin: f32,
     }
 
     /// One of the `PROBE_` kinds, at a place in the frame of its solid or of the tank.
@@ -210,6 +212,7 @@ crate::gpu::device_structs! {
         /// Of the liquid in gaps too narrow for particles.
         film_force: Vec3,
         film_torque: Vec3,
+        film_on_tank: Vec3,
     }
 
     Contact {

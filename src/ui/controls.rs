@@ -19,6 +19,9 @@ const GAP: f32 = 6.0;
 pub const CONTROL_WIDTH: f32 = SLIDER_WIDTH + GAP + NUMBER_WIDTH;
 const ROW_HEIGHT: f32 = 19.0;
 
+/// The most that fit in one of three boxes in a row.
+const BOX_DIGITS: usize = 6;
+
 /// Significant digits that a slider sets.
 const DIGITS: usize = 3;
 
@@ -95,9 +98,20 @@ pub fn labelled<R>(
 }
 
 pub fn vector(ui: &mut Ui, vector: &mut DVec3, range: Range, speed: f64) {
-    (0..3).for_each(|axis| {
-        number_box(ui, (CONTROL_WIDTH - 2.0 * GAP) / 3.0, &mut vector[axis], range, speed, false)
-    });
+    let is_long = vector.to_array().iter().any(|part| digits_for(*part, speed) > BOX_DIGITS);
+    let mut boxes = |ui: &mut Ui, width| {
+        (0..3).for_each(|axis| number_box(ui, width, &mut vector[axis], range, speed, false))
+    };
+    if is_long {
+        ui.vertical(|ui| boxes(ui, CONTROL_WIDTH));
+    } else {
+        boxes(ui, (CONTROL_WIDTH - 2.0 * GAP) / 3.0);
+    }
+}
+
+/// Enough to show a drag's step of `speed`, as in map coordinates.
+fn digits_for(value: f64, speed: f64) -> usize {
+    ((value.abs() / speed).log10() as usize).saturating_add(2).clamp(4, 12)
 }
 
 pub fn color(ui: &mut Ui, color: &mut DVec3) {
@@ -192,7 +206,10 @@ fn densities_left(param: &Param, range: Range, snapshot: &Snapshot) -> Range {
         _ => None,
     });
     let left = densities_beside(others);
-    let left = Range::new(left.min.max(range.min), left.max.min(range.max));
+    let left = Range::new(
+        text::significant(left.min, DIGITS).max(range.min),
+        text::significant(left.max, DIGITS).min(range.max),
+    );
     if left.min < left.max { left } else { range }
 }
 
@@ -216,9 +233,9 @@ fn number(ui: &mut Ui, value: &mut f64, range: Range, slider: Slider, is_auto: b
 }
 
 fn number_box(ui: &mut Ui, width: f32, value: &mut f64, range: Range, speed: f64, is_auto: bool) {
-    let before = *value;
+    let (before, digits) = (*value, digits_for(*value, speed));
     // Leaving the box with its text unchanged must not round the value, nor fix an "auto".
-    let parse = |typed: &str| typed_number(typed).filter(|_| typed.trim() != shown(before));
+    let parse = |typed: &str| typed_number(typed).filter(|_| typed.trim() != shown(before, digits));
     let drag = DragValue::new(value)
         .range(range.min..=range.max)
         .clamp_existing_to_range(false)
@@ -231,7 +248,9 @@ fn number_box(ui: &mut Ui, width: f32, value: &mut f64, range: Range, speed: f64
         }
         let response = ui.add_sized(
             [width, ROW_HEIGHT],
-            drag.update_while_editing(false).custom_formatter(|value, _| shown(value)).custom_parser(parse),
+            drag.update_while_editing(false)
+                .custom_formatter(|value, _| shown(value, digits))
+                .custom_parser(parse),
         );
         let is_dragged = response.dragged();
         if is_auto {
@@ -241,13 +260,14 @@ fn number_box(ui: &mut Ui, width: f32, value: &mut f64, range: Range, speed: f64
     });
     // A drag moves by steps that would show as long decimals in the file.
     if is_dragged.inner && *value != before {
-        *value = text::significant(*value, 4);
+        *value = text::significant(*value, digits);
     }
 }
 
 /// Short enough for its box.
-fn shown(value: f64) -> String {
-    match text::significant(value, 4) {
+fn shown(value: f64, digits: usize) -> String {
+    match text::significant(value, digits) {
+        fine if digits > BOX_DIGITS => text::exact(fine),
         large if large.abs() >= 1e7 => format!("{:e}", text::significant(value, 3)),
         large if large.abs() >= 1e4 => {
             format!("{}{}", if large < 0.0 { "-" } else { "" }, text::count(large.abs() as u64))
@@ -294,7 +314,7 @@ mod tests {
         assert!(
             [1e9, -25_000.0, 4940.0, 1.5e-6, 0.0]
                 .into_iter()
-                .all(|number| typed_number(&shown(number)) == Some(number))
+                .all(|number| typed_number(&shown(number, 4)) == Some(number))
         );
         assert_eq!((typed_number("nan"), typed_number("")), (None, None));
     }

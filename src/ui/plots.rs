@@ -17,7 +17,7 @@ const COLORS: [Color32; 3] = [theme::ACCENT, Color32::from_rgb(96, 208, 140), th
 const SPANS: usize = 600;
 
 /// Above the curves for each line of the legend, as a share of their height, so that it hides no peak.
-const LEGEND_ROOM: f64 = 0.13;
+const LEGEND_ROOM: f64 = 0.15;
 
 #[derive(Default)]
 pub struct Plots {
@@ -66,9 +66,9 @@ impl Plots {
             .collect();
         let values = lines.iter().flat_map(|(points, ..)| points).map(|point| point[1]);
         let (low, high) =
-            values.fold((0.0f64, 0.0f64), |(low, high), value| (low.min(value), high.max(value)));
+            values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
         plot((snapshot.run, self.chart), 260.0, "t, s".into())
-            .include_y(high + (high - low) * LEGEND_ROOM * lines.len() as f64)
+            .include_y(if low > high { 0.0 } else { high + (high - low) * LEGEND_ROOM * lines.len() as f64 })
             .legend(Legend::default().position(Corner::RightTop))
             .show(ui, |plot| {
                 lines
@@ -117,7 +117,6 @@ fn plot<'a>(id: impl std::hash::Hash, height: f32, label: String) -> Plot<'a> {
         .allow_scroll(false)
         .custom_x_axes(vec![AxisHints::new_x().label(label).label_spacing(18.0..=24.0)])
         .custom_y_axes(vec![AxisHints::new_y().min_thickness(36.0).label_spacing(12.0..=15.0)])
-        .include_y(0.0)
 }
 
 fn outline(curve: &Curve) -> Vec<[f64; 2]> {

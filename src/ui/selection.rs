@@ -20,7 +20,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Selects what is seen at `pointer`. Fills and glass count only where nothing solid is behind them.
+    /// Selects what is seen at `pointer`. Fills, glass and the shapes of probes count only where nothing solid is behind them.
     pub fn pick(&mut self, pointer: DVec2, scene: &Scene, lens: &Lens, stage: &Stage) {
         let hit = |id: ObjectId| {
             let solid = scene.solids.get(id.index).filter(|_| id.list == List::Solid);
@@ -32,7 +32,7 @@ impl Selection {
                 .into_iter()
                 .find(|span| span.end > 0.0)?;
             Some((
-                u8::from(id.list == List::Fill) * 2
+                u8::from(matches!(id.list, List::Fill | List::Probe)) * 2
                     + u8::from(solid.is_some_and(|solid| solid.color[3] < 1.0)),
                 span.start,
                 id,

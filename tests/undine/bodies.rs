@@ -227,3 +227,18 @@ fn a_box_on_the_floor_of_deep_liquid_has_its_buoyancy_and_rises_only_if_it_is_li
         );
     }
 }
+
+#[test]
+fn a_box_too_heavy_for_shallow_water_stays_aground_and_the_forces_sum_to_the_liquids_weight() {
+    let text = "domain.max = [0.3, 0.2, 0.2]\nfluid.spacing = 0.01\nfill = [{ max = [0.3, 0.06, 0.2] }]\n\
+                solid = [{ name = 'box', min = [0.05, 0, 0.04], max = [0.25, 0.1, 0.16], density = 800 }]\n\
+                probe = [{ name = 'a', kind = 'position', solid = 'box' }, { name = 'b', kind = 'force', solid = 'box' },\
+                         { name = 'c', kind = 'force', solid = 'domain' }]";
+    let mut session = session(text, &[]);
+    session.run_to(1.5).unwrap();
+    let rows = session.simulation.take_rows().unwrap();
+    assert!(rows.iter().all(|row| row[2] < 0.053));
+    let weight = 9810.0 * 0.06 * (0.3 * 0.2 - 0.2 * 0.12);
+    let carried = mean(rows[150..].iter().map(|row| -row[5] - row[8]));
+    assert_within("weight on the tank and a grounded box", carried / weight - 1.0, 0.03);
+}

@@ -109,3 +109,15 @@ fn a_run_with_everything_in_it_repeats_bit_for_bit() {
         (watched.state_hash, watched.solids[1].position)
     );
 }
+
+#[test]
+fn a_drain_thinner_than_a_spacing_empties_the_tank() {
+    for drain in ["max = [0.1, 0.002, 0.1]", "from = [0.1, -0.1, 0.1], to = [0.1, 0.002, 0.1], radius = 0.05"]
+    {
+        let text = format!(
+            "domain.max = [0.2, 0.2, 0.2]\nfluid.spacing = 0.02\nfill = [{{ max = [0.2, 0.1, 0.2] }}]\ndrain = [{{ {drain} }}]"
+        );
+        let left = particles_at(&mut session(&text, &[]), 1.5).len();
+        assert!(left < 500 / 3, "{drain}: {left}");
+    }
+}

@@ -37,7 +37,8 @@ fn a_thick_blob_keeps_its_spin_and_its_step() {
             spin(&particles_at(&mut session, 0.6)) / before - 1.0,
             0.02,
         );
-        assert!(session.simulation.clock.step() >= water_step);
+        // The step may shorten to save one stage, which at worst leaves two thirds of it.
+        assert!(session.simulation.clock.step() >= water_step * 2.0 / 3.0);
     }
 }
 

@@ -3,21 +3,22 @@
 mod bodies;
 mod forms;
 mod motion;
+mod plan;
 mod probes;
 mod terrain;
 
-use glam::{DQuat, Vec4};
+use glam::Vec4;
 
 pub use bodies::pivot;
 pub use forms::field_scale;
+pub use plan::Plan;
 pub use terrain::raise_terrain;
 
 use super::model::Model;
-use super::structs::{Body, Contact, Knot, Motion, Pose, Probe, Solid};
+use super::structs::{Body, Contact, Knot, Motion, Probe, Solid};
 use crate::error::Result;
 use crate::geometry::{BRICK_CELLS, INSIDE, OUTSIDE};
 use crate::gpu::{Buffer, Gpu, Group, Recipe};
-use crate::scene::{self, List, ObjectId};
 
 /// Of a body: one for each octant of its surface and each axis.
 const CONTACT_SLOTS: usize = 24;
@@ -63,43 +64,8 @@ pub struct World {
 
 impl World {
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
-        let (scene, origin) = (&model.scene, model.origin);
-        let (mut knots, mut points, mut fields) = (Vec::new(), Vec::new(), forms::Fields::default());
-        let tank_motion = motion::on_device(
-            &scene.motion,
-            motion::center(&scene.motion).unwrap_or(origin) - origin,
-            &mut knots,
-        );
-        let (mut solids, mut bodies) = (Vec::new(), Vec::new());
-        let mut add = |solid: Solid| {
-            bodies.push(Body {
-                pose: Pose::at_rest(solid.motion.center.as_dvec3(), DQuat::IDENTITY),
-                ..Body::default()
-            });
-            solids.push(solid);
-        };
-        for (index, solid) in scene.solids.iter().enumerate() {
-            let (pivot, id) = (pivot(solid), ObjectId { list: List::Solid, index });
-            let described = Solid {
-                form: fields.add(model, id, &solid.shape, pivot, Some(solid))?,
-                motion: motion::on_device(&solid.motion, pivot - origin, &mut knots),
-                friction: solid.friction.unwrap_or(-1.0) as f32,
-                first_point: points.len() as u32,
-                ..bodies::inertia(solid)
-            };
-            points.extend(
-                bodies::contact_points(solid).iter().map(|point| point.as_vec3().extend(index as f32)),
-            );
-            add(described);
-        }
-        for (index, shape) in scene.drains.iter().enumerate() {
-            let (pivot, id) = (shape.bounds().center(), ObjectId { list: List::Drain, index });
-            let motion = motion::on_device(&scene::Motion::Still, pivot - origin, &mut knots);
-            add(Solid { form: fields.add(model, id, shape, pivot, None)?, motion, ..Solid::default() });
-        }
-        let probes: Vec<_> = (0..scene.probes.len())
-            .map(|probe| probes::on_device(model, probe, &mut fields))
-            .collect::<Result<_>>()?;
+        let Plan { tank_motion, knots, solids, bodies, fields, points, probes } = Plan::new(model)?;
+        let scene = &model.scene;
         let count = scene.solids.len();
         Ok(Self {
             tank_motion,
