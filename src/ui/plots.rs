@@ -115,7 +115,7 @@ fn plot<'a>(id: impl std::hash::Hash, height: f32, label: String) -> Plot<'a> {
         .width(348.0)
         .height(height)
         .allow_scroll(false)
-        .custom_x_axes(vec![AxisHints::new_x().label(label).label_spacing(18.0..=24.0)])
+        .custom_x_axes(vec![AxisHints::new_x().label(label).min_thickness(34.0).label_spacing(18.0..=24.0)])
         .custom_y_axes(vec![AxisHints::new_y().min_thickness(36.0).label_spacing(12.0..=15.0)])
 }
 

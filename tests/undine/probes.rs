@@ -213,3 +213,20 @@ fn each_histogram_counts_every_particle_once() {
         assert_eq!(counts.iter().sum::<u64>(), 4 * 6 * 6);
     }
 }
+
+#[test]
+fn every_probe_of_every_feature_reads_the_same_in_a_gpus_work_groups() {
+    let sunk = "domain.max = [0.24, 0.3, 0.24]\nfluid.spacing = 0.02\nfill = [{ max = [0.24, 0.2, 0.24] }]\n\
+                solid = [{ name = 'box', min = [0.04, 0, 0.04], max = [0.2, 0.08, 0.2], density = 2000 }]\n\
+                probe = [{ name = 'lift', kind = 'force', solid = 'box' }]";
+    for (text, seconds) in [(include_str!("../scenes/everything.toml"), 0.03), (sunk, 0.1)] {
+        let [own, shaped] = [gpu(), as_gpu()].map(|gpu| {
+            let mut session = undine::session::Session::new(&gpu, model(text, &[])).unwrap();
+            session.run_to(seconds).unwrap();
+            session.simulation.take_rows().unwrap().pop().unwrap()
+        });
+        for (own, shaped) in own.iter().zip(&shaped) {
+            assert!((own - shaped).abs() <= 0.05 * own.abs() + 0.05, "{own} and {shaped}");
+        }
+    }
+}

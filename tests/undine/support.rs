@@ -4,7 +4,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use glam::DVec3;
-use undine::gpu::{Device, Gpu};
+use undine::gpu::{Device, DeviceKind, Gpu};
 use undine::scene::{BuiltIn, Scene};
 use undine::session::Session;
 use undine::sim::{DEFAULT_PARTICLES, Model, Sample};
@@ -17,8 +17,16 @@ static DEVICE: LazyLock<Device> = LazyLock::new(|| {
     Device::choose(None).unwrap()
 });
 
+/// With `UNDINE_AS_GPU` set, every test of the library gets a GPU's shapes.
 pub fn gpu() -> Gpu {
-    Gpu::open(&DEVICE).unwrap()
+    if std::env::var_os("UNDINE_AS_GPU").is_some() { as_gpu() } else { Gpu::open(&DEVICE).unwrap() }
+}
+
+/// The same device, with the work-groups and loops that a GPU gets.
+pub fn as_gpu() -> Gpu {
+    let mut device = DEVICE.clone();
+    device.kind = DeviceKind::Gpu;
+    Gpu::open(&device).unwrap()
 }
 
 pub fn scene(text: &str, set: &[&str]) -> Scene {
