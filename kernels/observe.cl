@@ -29,6 +29,6 @@ kernel void summarise(SAMPLE_ARGUMENTS, global const float4 *traits, global floa
         mine = combine(mine, (float4)(at_least(particle.density / params.ro0 - 1.0f, 0.0f), inertia * speed_squared,
                                       -inertia * dot(xyz(params.gravity), xyz(particle.position) - xyz(params.tank_min)), speed_squared));
     }
-    mine = team_sum(mine, shared);
+    mine = team_combine(mine, shared);
     if (get_local_id(0) == 0) totals[get_group_id(0)] = mine;
 }

@@ -7,7 +7,7 @@
 INLINE float4 combine(float4 a, float4 b) { return (float4)(a.xyz + b.xyz, at_least(a.w, b.w)); }
 
 // Combines what each work-item brings. All must call it, and all get the result.
-INLINE float4 team_sum(float4 mine, local float4 *shared) {
+INLINE float4 team_combine(float4 mine, local float4 *shared) {
     uint me = get_local_id(0);
     barrier(CLK_LOCAL_MEM_FENCE);
     shared[me] = mine;
@@ -18,3 +18,5 @@ INLINE float4 team_sum(float4 mine, local float4 *shared) {
     barrier(CLK_LOCAL_MEM_FENCE);
     return shared[0];
 }
+
+INLINE float3 team_sum(float3 mine, local float4 *shared) { return team_combine((float4)(mine, 0.0f), shared).xyz; }

@@ -40,8 +40,8 @@ INLINE float4 liquid_at(float3 wanted, float share_of_kick, NEIGHBOUR_ARGUMENTS,
             speed = add_scaled(speed, share * (1.0f - share_of_kick), (Lanes3){scale.x * before.x, scale.y * before.y, scale.z * before.z});
         }
     }
-    float3 motion = team_sum((float4)(total3(speed), 0.0f), shared).xyz;
-    float2 sums = team_sum((float4)(total(weight), total(pressure), 0.0f, 0.0f), shared).xy;
+    float3 motion = team_sum(total3(speed), shared);
+    float2 sums = team_sum((float3)(total(weight), total(pressure), 0.0f), shared).xy;
     float wet = fmin(params->density_scale * sums.x * params->inverse_ro0 / WET_AT, 1.0f);
     return sums.x > 0.0f ? (float4)(motion, wet * at_least(sums.y - sums.x * dot(shift, gradient), 0.0f)) / sums.x : (float4)(-1.0f);
 }

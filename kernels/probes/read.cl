@@ -20,7 +20,7 @@ kernel void read_probes(PROBE_ARGUMENTS, const Moment moment, uint teams, uint r
     uint number = get_group_id(0);
     float4 part = 0.0f;
     for (uint team = get_local_id(0); team < teams; team += TEAM_SIZE) part += parts[number * teams + team];
-    float3 value = team_sum(part, shared).xyz;
+    float3 value = team_sum(part.xyz, shared);
     global const Probe *probe = &probes[number];
     float3 point = xyz(frame_of(probe, probe->kind == PROBE_POSITION ? moment.rewind : 0.0f, &world).position);
     float4 liquid = LIQUID_AT(point, moment.share_of_kick);

@@ -71,6 +71,6 @@ kernel void sum_probe(PROBE_ARGUMENTS, uint number, uint has_traits, global cons
             sum += probe->kind == PROBE_FORCE ? force : cross(offset, force);
         }
     }
-    float4 part = team_sum((float4)(sum, 0.0f), shared);
-    if (get_local_id(0) == 0) parts[number * get_num_groups(0) + get_group_id(0)] = part;
+    sum = team_sum(sum, shared);
+    if (get_local_id(0) == 0) parts[number * get_num_groups(0) + get_group_id(0)] = (float4)(sum, 0.0f);
 }

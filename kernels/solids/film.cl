@@ -78,8 +78,8 @@ kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const St
         liquid += scale * (float2)(total(pressure), total(density));
         dry[n] = (float4)(normal * patch.w * at_least(1.0f - per_weight * total(wet), 0.0f), obstacle < FACES ? 1.0f : 0.0f);
     }
-    areas = team_sum((float4)(areas, 0.0f, 0.0f), shared).xy;
-    liquid = team_sum((float4)(liquid, 0.0f, 0.0f), shared).xy / at_least(areas.x, 1e-20f);
+    areas = team_sum((float3)(areas, 0.0f), shared).xy;
+    liquid = team_sum((float3)(liquid, 0.0f), shared).xy / at_least(areas.x, 1e-20f);
     float soaked = areas.x, gap = areas.y, pressure = liquid.x, density = liquid.y;
     float top = dot(gravity, xyz(bodies[body].middle) - xyz(pose.position)) - dot(fabs(gravity), xyz(bodies[body].reach));
     float above = at_least(pressure + density * top, 0.0f);
@@ -97,9 +97,9 @@ kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const St
         torque += cross(arm, push);
         on_tank -= dry[n].w * push;
     }
-    force = team_sum((float4)(force, 0.0f), shared).xyz;
-    torque = team_sum((float4)(torque, 0.0f), shared).xyz;
-    on_tank = team_sum((float4)(on_tank, 0.0f), shared).xyz;
+    force = team_sum(force, shared);
+    torque = team_sum(torque, shared);
+    on_tank = team_sum(on_tank, shared);
     if (get_local_id(0) > 0) return;
     bodies[body].film_force = vec3(force);
     bodies[body].film_torque = vec3(torque);
