@@ -99,6 +99,24 @@ fn oil_ends_on_top_and_dye_is_conserved() {
     assert!(mean(oil.map(|(particle, _)| f64::from(particle.position.y > 0.33))) > 0.95);
 }
 
+/// A step in concentration spreads as an error function, whose first moment has moved by D t.
+#[test]
+fn dye_diffuses_at_its_rate() {
+    let mut session = session(
+        "domain = { max = [0.4, 0.1, 0.1], gravity = [0, 0, 0], periodic = ['y', 'z'] }\nfluid = { spacing = 0.01, dye_diffusion = 0.001 }
+         fill = [{}, { max = [0.2, 0.1, 0.1], dye = 1 }]",
+        &[],
+    );
+    let mut moment = |time| {
+        let frame = frame_at(&mut session, time);
+        0.4 * mean(
+            frame.particles.iter().zip(&frame.tints).map(|(p, (_, dye))| f64::from(p.position.x * dye)),
+        )
+    };
+    let before = moment(0.0);
+    assert_within("dye, its spread", (moment(1.0) - before) / 0.001 - 1.0, 0.02);
+}
+
 #[test]
 fn any_mix_of_their_sliders_is_stable_and_resumes_to_the_bit() {
     ["solver.method=wcsph", "solver.method=dfsph"].into_iter().for_each(walk_the_sliders);

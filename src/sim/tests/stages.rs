@@ -151,7 +151,8 @@ fn hash_and_sort_are_a_stable_sort_by_cell() {
 }
 
 /// Checks that `search` comes once to each particle within `reach(simulation)`, and returns the most that it found.
-fn finds_each_once(search: &str, reach: impl Fn(&Simulation) -> f64) -> u32 {
+/// More than `tenths` of the particles must be clear enough of rounding to compare.
+fn finds_each_once(search: &str, tenths: usize, reach: impl Fn(&Simulation) -> f64) -> u32 {
     let mut most = 0;
     for simulation in clouds() {
         let (reference, reach) =
@@ -183,7 +184,7 @@ fn finds_each_once(search: &str, reach: impl Fn(&Simulation) -> f64) -> u32 {
                 (most, compared) = (most.max(found.x), compared + 1);
             }
         }
-        assert!(compared > COUNT * 8 / 10);
+        assert!(compared > COUNT * tenths / 10);
     }
     most
 }
@@ -191,7 +192,7 @@ fn finds_each_once(search: &str, reach: impl Fn(&Simulation) -> f64) -> u32 {
 #[test]
 fn the_map_holds_every_neighbour_once() {
     let search = "FOR_EACH_NEIGHBOUR(i, here, here, position, pair)";
-    assert!(finds_each_once(search, |simulation| simulation.liquid.h()) > 1000);
+    assert!(finds_each_once(search, 9, |simulation| simulation.liquid.h()) > 1000);
 }
 
 #[test]
@@ -200,7 +201,7 @@ fn the_far_search_comes_to_every_particle_once() {
         let (h, narrowest) = (simulation.liquid.h(), simulation.model.tank().size().min_element());
         if simulation.model.periodic()[0] && narrowest < 4.0 * h { 1.5 * h } else { 2.0 * h }
     };
-    assert!(finds_each_once("FOR_EACH_FAR(here, reach, position, pair)", reach) > 1000);
+    assert!(finds_each_once("FOR_EACH_FAR(here, reach, position, pair)", 8, reach) > 1000);
 }
 
 #[test]
