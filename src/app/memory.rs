@@ -9,7 +9,7 @@ use crate::files;
 const FILE: &str = "window.toml";
 const MOST_RECENT: usize = 8;
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default)]
 pub struct Memory {
     /// In logical pixels.
@@ -26,8 +26,13 @@ impl Memory {
 
     /// Changes the file as it now stands, which another window may have written.
     pub fn update(change: impl FnOnce(&mut Self)) {
-        let mut memory = Self::load();
+        let before = Self::load();
+        let mut memory = before.clone();
         change(&mut memory);
+        // A write waits for the disk, and each undo and reload comes here.
+        if memory == before {
+            return;
+        }
         if let (Some(path), Ok(text)) = (files::state_file(FILE), toml::to_string(&memory)) {
             files::write_text(&path, &text).ok();
         }

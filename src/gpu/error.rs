@@ -2,6 +2,8 @@
 
 use crate::error::Error;
 
+pub(super) const DRIVER_ADVICE: &str = "update the OpenCL driver, or pick another device with --device";
+
 impl From<ocl::core::Error> for Error {
     fn from(error: ocl::core::Error) -> Self {
         use ocl::core::Status::{
@@ -12,8 +14,7 @@ impl From<ocl::core::Error> for Error {
                 status @ (CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY | CL_OUT_OF_RESOURCES),
             ) => Self::failure(format!("the device ran out of memory or resources ({status:?})"))
                 .help("raise fluid.spacing, or close other programs that use the device"),
-            Some(status) => Self::failure(format!("OpenCL failed with {status:?}"))
-                .help("update the OpenCL driver, or pick another device with --device"),
+            Some(status) => Self::failure(format!("OpenCL failed with {status:?}")).help(DRIVER_ADVICE),
             None => Self::failure(format!("OpenCL failed: {error}")),
         }
     }

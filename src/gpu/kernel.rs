@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 use ocl::core::{self, ArgVal, Event, KernelWorkGroupInfo, KernelWorkGroupInfoResult};
 
+use super::error::DRIVER_ADVICE;
 use super::{Buffer, DeviceType, Gpu, Program};
 use crate::error::{Error, Result};
 
@@ -88,8 +89,7 @@ impl Kernel {
                 self.stage,
                 self.gpu.team_size()
             );
-            return Err(Error::failure(message)
-                .help("update the OpenCL driver, or pick another device with --device"));
+            return Err(Error::failure(message).help(DRIVER_ADVICE));
         }
         self.pass(arguments)?;
         self.enqueue(0..teams, self.gpu.team_size())

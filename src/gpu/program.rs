@@ -5,6 +5,7 @@ use std::sync::PoisonError;
 
 use ocl::core::{self, ProgramBuildInfo, ProgramInfo, ProgramInfoResult};
 
+use super::error::DRIVER_ADVICE;
 use super::source::Assembled;
 use super::{Gpu, Recipe, cache};
 use crate::error::{Doing, Error, Result};
@@ -87,7 +88,7 @@ fn compile(gpu: &Gpu, options: &str, program: core::Program) -> Result<core::Pro
                 gpu.device.name,
                 log.trim()
             ))
-            .help("update the OpenCL driver, or pick another device with --device"))
+            .help(DRIVER_ADVICE))
         }
     }
 }

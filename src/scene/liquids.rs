@@ -124,6 +124,11 @@ impl super::Scene {
         self.fills.iter().map(|fill| fill.tint).chain(self.emitters.iter().map(|emitter| emitter.tint))
     }
 
+    /// Those of the parameters that are `wanted`.
+    pub(super) fn keys_where(&self, wanted: impl Fn(&Param) -> bool) -> Vec<String> {
+        self.params().filter(|param| wanted(param)).map(|param| self.key_of(param)).collect()
+    }
+
     /// Each parameter, with those of its further liquids.
     pub fn params(&self) -> impl Iterator<Item = &'static Param> {
         PARAMS.iter().chain(MATERIAL_PARAMS[1..=self.liquids.len()].iter().flatten()).copied()

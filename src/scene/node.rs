@@ -34,8 +34,13 @@ pub struct Entry {
 impl Node {
     pub fn parse_document(source: &Arc<Source>) -> Result<Self> {
         let table = DeTable::parse(&source.text).map_err(|error| {
-            Error::input(format!("this is not valid TOML: {}", error.message().trim_end()))
-.help(if error.message().contains("escape") || error.message().contains("unicode") { "write a path with /, or in 'single quotes'" } else { "write `key = value` with decimals as in 0.5, words in \"quotes\", and each key and [section] once" })
+            let reason = error.message().trim_end();
+            let help = if reason.contains("escape") || reason.contains("unicode") {
+                "write a path with /, or in 'single quotes'"
+            } else {
+                "write `key = value` with decimals as in 0.5, words in \"quotes\", and each key and [section] once"
+            };
+            Error::input(format!("this is not valid TOML: {reason}")).help(help)
                 .at(&Place { source: source.clone(), span: error.span() })
         })?;
         Ok(Self {

@@ -134,11 +134,7 @@ impl Scene {
                     continue;
                 }
                 None if !is_of_object => {
-                    let keys: Vec<_> = self
-                        .params()
-                        .filter(|param| is_free(param))
-                        .map(|param| self.key_of(param))
-                        .collect();
+                    let keys = self.keys_where(is_free);
                     Error::input(format!("unknown key `{key}`"))
                         .help(crate::text::suggestion(&key, &Vec::from_iter(keys.iter().map(String::as_str))))
                 }

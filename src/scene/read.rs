@@ -149,11 +149,7 @@ fn changes(
                 changes(&fields.table(&entry.node, key.clone())?, &format!("{key}."), scene, found)?
             }
             (None, _) => {
-                let keys: Vec<_> = scene
-                    .params()
-                    .filter(|param| param.effect == Effect::Live)
-                    .map(|param| scene.key_of(param))
-                    .collect();
+                let keys = scene.keys_where(|param| param.effect == Effect::Live);
                 let live: Vec<_> = keys.iter().map(String::as_str).collect();
                 let meant = live.iter().find(|full| full.ends_with(&format!(".{key}"))).copied();
                 return Err(Error::input(format!("unknown key `{key}` in an event"))

@@ -75,7 +75,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// The foam at `time`: x, y and z in the scene, and the life left.
+    /// The foam at `time`: x, y and z from [`Model::frame_origin`], and the life left.
     pub fn foam(&self, time: f64) -> Result<Vec<Vec4>> {
         let vertices = Buffer::new(&self.gpu, foam_budget(self.capacity()))?;
         let written = vertices.read(0..self.write_foam(time, Vec3::MAX, &vertices, 0)?)?;

@@ -7,7 +7,7 @@ use super::liquids::tension;
 use super::model::Model;
 use super::resolution::widest_support;
 use super::smoothing::{DEFAULT_SUPPORT, LatticeSums, SUPPORT_LIMITS};
-use crate::param::{MATERIAL_PARAMS, Method, Param, Settings, Value, fluid};
+use crate::param::{MATERIAL_PARAMS, Param, Settings, Value, fluid};
 use crate::scene::{MOST_DENSITY_RATIO, densities_beside};
 use crate::text;
 
@@ -86,7 +86,7 @@ impl Liquid {
             wetting: 0.0,
             dye_diffusion: 0.0,
             further: Vec::new(),
-            is_incompressible: settings.solver.method == Method::Dfsph,
+            is_incompressible: model.is_incompressible(),
             gravity: DVec3::ZERO,
             friction: 0.0,
             speed_loss: 0.0,

@@ -6,7 +6,6 @@ use super::particles::Particles;
 use super::{liquids, resolution};
 use crate::error::{Error, Result};
 use crate::gpu::{Device, Scan};
-use crate::param::Method;
 use crate::text;
 
 /// The map is laid out in tiles of this many particles, and loads may run twice as far past the last.
@@ -18,7 +17,7 @@ pub(super) const MAP_WORDS: usize = 9;
 /// The sort's tickets borrow the map's memory, and need this much of it.
 const LEAST_MAP_WORDS: usize = 2;
 
-const CELLS_PER_PARTICLE: f64 = 2.0;
+const CELLS_PER_PARTICLE: usize = 2;
 const LEAST_CELLS: usize = 4096;
 
 /// The driver, the display and the vertex buffer need the rest.
@@ -45,16 +44,10 @@ impl Footprint {
         Self {
             slots,
             beside_solids: if model.has_objects() { slots } else { 0 },
-            cells: ((particles as f64 * CELLS_PER_PARTICLE) as usize)
-                .max(LEAST_CELLS)
-                .next_multiple_of(Scan::GRAIN),
+            cells: (particles as usize * CELLS_PER_PARTICLE).max(LEAST_CELLS).next_multiple_of(Scan::GRAIN),
             map_words: MAP_WORDS,
             for_liquids: liquids::bytes_each_at_start(model),
-            for_solves: if model.scene.settings.solver.method == Method::Dfsph {
-                Incompressible::BYTES_EACH
-            } else {
-                0
-            },
+            for_solves: if model.is_incompressible() { Incompressible::BYTES_EACH } else { 0 },
         }
     }
 
@@ -108,7 +101,7 @@ const USUAL_WORDS: f64 = 6.5;
 /// The bytes that a stage of plain water must read and write for each particle, with perfect caches.
 pub fn traffic_of(stage: &str) -> Option<f64> {
     let (record, id, ticket) = (16.0, 4.0, 8.0);
-    let (table, map) = (4.0 * CELLS_PER_PARTICLE, 8.0 * USUAL_WORDS);
+    let (table, map) = (4.0 * CELLS_PER_PARTICLE as f64, 8.0 * USUAL_WORDS);
     Some(match stage {
         "drift, hash" => 3.0 * record + id + ticket + table,
         "scan" => 3.0 * table,

@@ -7,7 +7,7 @@ use super::supply::Supply;
 use super::{notes, resolution};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Shape};
-use crate::param::{Value, fluid};
+use crate::param::{Method, Value, fluid};
 use crate::scene::{Emitter, Scene, meshes};
 use crate::text;
 
@@ -113,6 +113,10 @@ impl Model {
     /// Whether the kernels must know of solids and drains.
     pub fn has_objects(&self) -> bool {
         !(self.scene.solids.is_empty() && self.scene.drains.is_empty())
+    }
+
+    pub fn is_incompressible(&self) -> bool {
+        self.scene.settings.solver.method == Method::Dfsph
     }
 
     pub fn has_bodies(&self) -> bool {

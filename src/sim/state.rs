@@ -10,7 +10,6 @@ use super::solids::World;
 use super::structs::{Grid, Hand, Params, Status};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Group};
-use crate::param::Method;
 
 pub struct State {
     pub params: Params,
@@ -37,7 +36,8 @@ impl State {
             world: World::new(gpu, model)?,
             emitters: Emitters::new(gpu, model)?,
             liquids: Liquids::new(gpu, model, footprint.slots)?,
-            incompressible: (model.scene.settings.solver.method == Method::Dfsph)
+            incompressible: model
+                .is_incompressible()
                 .then(|| Incompressible::new(gpu, model, footprint.slots))
                 .transpose()?,
             params: Params::default(),

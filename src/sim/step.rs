@@ -8,7 +8,7 @@ use super::state::State;
 use super::{histogram, solids, structs, table};
 use crate::error::Result;
 use crate::gpu::{Gpu, Group, Kernel, Program, Recipe, Scan};
-use crate::param::{Field, Method};
+use crate::param::Field;
 
 const FILES: [&str; 9] = [
     "clock.cl",
@@ -42,7 +42,7 @@ pub fn recipe(gpu: &Gpu, model: &Model) -> Recipe {
 
 /// Whether the forces read `kernels/neighbours/packed.cl`'s particles. The pressure solves change them after that.
 pub fn is_packed(gpu: &Gpu, model: &Model) -> bool {
-    gpu.lanes() == 1 && model.scene.settings.solver.method == Method::Wcsph
+    gpu.lanes() == 1 && !model.is_incompressible()
 }
 
 /// Other kernels that work on the solver's state.

@@ -219,7 +219,7 @@ fn a_box_on_the_floor_of_deep_liquid_has_its_buoyancy_and_rises_only_if_it_is_li
         }
         assert!(risen < 0.003, "{risen}");
         let rows = session.simulation.take_rows().unwrap();
-        let lift = rows[100..].iter().map(|row| row[2]).sum::<f64>() / rows[100..].len() as f64;
+        let lift = mean(rows[100..].iter().map(|row| row[2]));
         assert_within(
             &format!("buoyancy on the floor, at ro0 = {ro0}"),
             lift / (ro0 * 9.81 * 0.16 * 0.16 * 0.08) - 1.0,

@@ -38,7 +38,8 @@ pub fn constants(model: &Model, liquid: &Liquid) -> structs::Tension {
     let share_up_to = |depth| 315.0 / 256.0 * integral(depth, |x| (1.0 - x * x).powi(4));
     let surface = integral(1.0, |depth| (0.5 - DISORDER - share_up_to(depth)).max(0.0).powf(1.5));
     let known = liquid.h() / reach;
-    let wall = integral(known, |depth| 0.5 - 0.5 * share_up_to(depth) / share_up_to(known));
+    let known_share = share_up_to(known);
+    let wall = integral(known, |depth| 0.5 - 0.5 * share_up_to(depth) / known_share);
     structs::Tension {
         inverse_reach: reach.recip() as f32,
         weight: (315.0 / (64.0 * PI) * (liquid.spacing / reach).powi(3)) as f32,
