@@ -1,15 +1,18 @@
 # shellcheck shell=bash
 # Sourced by scripts/run and scripts/test: installs what a bare Debian or Ubuntu lacks.
 
-# The libraries that the window and headless GL load.
+# The libraries that Undine loads as it runs.
 LOADED_PACKAGES=(
-    libgl1 libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri libvulkan1
+    ocl-icd-libopencl1 libgl1 libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri libvulkan1
     libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0 libwayland-egl1
 )
 
-# With the C linker, the OpenCL loader, and the encoder of videos.
+# Only x86-64 links without OpenCL's library.
+[ "$(uname -m)" = x86_64 ] || LINKED_PACKAGES=(ocl-icd-opencl-dev)
+
+# With the C linker, a lister of OpenCL devices, and the encoder of videos.
 # shellcheck disable=SC2034
-RUN_PACKAGES=(gcc libc6-dev ca-certificates curl clinfo ocl-icd-opencl-dev ffmpeg "${LOADED_PACKAGES[@]}")
+RUN_PACKAGES=(gcc libc6-dev ca-certificates curl clinfo ffmpeg "${LINKED_PACKAGES[@]}" "${LOADED_PACKAGES[@]}")
 
 say() { echo "undine: $*" >&2; }
 
@@ -40,22 +43,28 @@ gpu_vendors() {
     done
 }
 
-# Succeeds if OpenCL offers a device whose type matches $1.
-has_device() {
-    [[ $(clinfo --raw 2>/dev/null) =~ CL_DEVICE_TYPE[[:space:]]+CL_DEVICE_TYPE_$1 ]]
+# Succeeds if OpenCL offers a GPU of the vendor $1 that can build the kernels. Mesa's old Clover cannot.
+offers_gpu_of() {
+    RUSTICL_ENABLE=${RUSTICL_ENABLE:-radeonsi} clinfo --raw 2>/dev/null | awk -v vendor="$1" '
+        $2 == "CL_DEVICE_VENDOR_ID" && $3 == vendor { is_vendors[$1] = 1 }
+        $2 == "CL_DEVICE_TYPE" && /GPU/ { is_gpu[$1] = 1 }
+        $2 == "CL_DEVICE_OPENCL_C_VERSION" && $5 >= 1.2 { is_recent[$1] = 1 }
+        END { for (device in is_vendors) if (is_gpu[device] && is_recent[device]) exit 0; exit 1 }'
 }
 
-install_opencl_driver() {
+# For every card, since the first of a laptop's two is the slow one.
+install_opencl_drivers() {
     local vendor
     for vendor in $(gpu_vendors); do
-        has_device GPU && break
+        offers_gpu_of "$vendor" && continue
         case $vendor in
             0x8086) install_packages intel-opencl-icd ;;
             0x1002) install_packages mesa-opencl-icd ;;
             0x10de) install_nvidia_opencl ;;
-        esac || say "could not install the OpenCL driver for the GPU; see docs/guide.md"
+        esac || say "could not install the OpenCL driver for a GPU; see docs/drivers.md"
     done
-    has_device '' || install_packages pocl-opencl-icd
+    # The CPU is what Undine turns to if a GPU's driver fails.
+    install_packages pocl-opencl-icd
 }
 
 # The OpenCL part must match the kernel driver, which is not ours to replace.
@@ -91,11 +100,9 @@ install_rust() {
 
 # Takes the packages to install. Call it in the checkout's top folder.
 set_up() {
-    # Mesa's OpenCL offers no device until it is told which drivers to use.
-    export RUSTICL_ENABLE=${RUSTICL_ENABLE:-radeonsi}
     if command -v apt-get >/dev/null; then
         install_packages "$@"
-        install_opencl_driver
+        install_opencl_drivers
     else
         say "this is not Debian or Ubuntu: OpenCL and OpenGL must already be installed"
     fi

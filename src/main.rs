@@ -1,3 +1,4 @@
 fn main() -> std::process::ExitCode {
-    undine::cli::main()
+    // SAFETY: the program has only just started.
+    unsafe { undine::cli::main() }
 }

@@ -199,7 +199,7 @@ impl Desk {
     fn export(&self, chart: &Chart) -> Result<PathBuf> {
         let path = files::unused(self.document.folder(), "plot", "csv");
         let names = chart.curves.iter().map(|curve| curve.name.clone());
-        TableFile::open(&path, names, 0.0)?.0.append(&chart.rows())?;
+        TableFile::create(&path, names)?.append(&chart.rows())?;
         Ok(path)
     }
 

@@ -10,6 +10,7 @@ use winit::window::WindowId;
 use super::window::Window;
 use super::{Options, Outcome};
 use crate::error::{Doing, Error, Result};
+use crate::render::no_display;
 
 /// How often an idle window looks at its scene file and for Ctrl-C.
 const POLL: Duration = Duration::from_millis(100);
@@ -27,22 +28,11 @@ struct Handler {
 
 /// Opens the window, and returns when it has closed.
 pub fn run(options: Options, launched: Instant) -> Result<Outcome> {
-    let event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
+    let event_loop = EventLoop::with_user_event().build().map_err(|reason| no_display(reason).help("start it in a desktop session; with no display, use `undine render` for a picture or `undine run` for data"))?;
     let mut handler =
         Handler { options, launched, proxy: event_loop.create_proxy(), window: None, outcome: None };
     event_loop.run_app(&mut handler).doing("run the window")?;
     handler.outcome.unwrap_or_else(|| Err(Error::failure("the window never opened")))
-}
-
-fn no_display(reason: winit::error::EventLoopError) -> Error {
-    // winit puts the line of its own source before the reason.
-    let reason = reason.to_string();
-    let reason = reason
-        .split_once(".rs:")
-        .and_then(|(_, rest)| rest.split_once(": "))
-        .map_or(reason.as_str(), |(_, reason)| reason);
-    Error::failure(format!("there is no display to open a window on: {reason}"))
-        .help("start it in a desktop session; with no display, use `undine render` for a picture or `undine run` for data")
 }
 
 impl Handler {

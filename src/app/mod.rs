@@ -28,6 +28,8 @@ pub struct Options {
     pub scene: Scene,
     pub start: Start,
     pub device: Device,
+    /// Why no faster device is used.
+    pub driver_advice: Option<String>,
     pub sharing: Wish,
     /// Counts from the first frame that shows the liquid.
     pub exit_after: Option<Duration>,

@@ -19,7 +19,6 @@ use super::picture::Picture;
 use super::recording::Recording;
 use super::{Options, Outcome, surface};
 use crate::error::{Doing, Result};
-use crate::gpu::{Device, missing_gpu_driver};
 use crate::render::{Canvas, Gl, Sharing};
 use crate::session::{DrawnReport, Request, Runner};
 use crate::sim::{DEFAULT_PARTICLES, Liquid, Model, check_step};
@@ -76,7 +75,7 @@ impl Window {
                 document,
                 panel: ui::State::default(),
                 file_error: None,
-                driver_advice: missing_gpu_driver(&Device::all()?),
+                driver_advice: options.driver_advice.clone(),
                 toast: None,
                 is_closed: false,
                 filed: 0,

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::options::{Format, tell};
+use super::machine::{DeviceChoice, run_kernels_on};
+use super::options::Format;
 use crate::error::Result;
-use crate::gpu::{Device, missing_gpu_driver};
+use crate::gpu::{Device, Trial};
 use crate::render::{Gl, Sharing, Wish};
 use crate::text;
 
@@ -20,15 +21,20 @@ struct Listing {
 }
 
 impl Listing {
-    fn new(device: Device, default: &Device) -> Self {
-        let gl = Gl::headless(&device.name);
-        let (sharing_route, sharing_refusals) =
-            match gl.as_ref().map_err(Clone::clone).and_then(|gl| Sharing::open(gl, &device, Wish::Auto)) {
-                Ok(sharing) => (Some(sharing.route.name()), sharing.refusals),
-                Err(error) => (None, [error.message].into_iter().chain(error.help).collect()),
-            };
+    fn new(mut device: Device, default: Option<&Device>) -> Self {
+        device.obstacle = device.obstacle.take().or_else(|| run_kernels_on(&device).err());
+        let gl = Gl::headless(&device);
+        let (sharing_route, sharing_refusals) = match device
+            .obstacle
+            .is_none()
+            .then(|| Sharing::open(gl.as_ref().map_err(Clone::clone)?, &device, Wish::Auto))
+        {
+            Some(Ok(sharing)) => (Some(sharing.route.name()), sharing.refusals),
+            Some(Err(error)) => (None, [error.message].into_iter().chain(error.help).collect()),
+            None => (None, Vec::new()),
+        };
         Self {
-            is_default: device.index == default.index,
+            is_default: default.is_some_and(|default| default.index == device.index),
             gl: gl.ok().map(|gl| gl.description()),
             sharing_route,
             sharing_refusals,
@@ -46,6 +52,7 @@ impl Listing {
             kind,
             memory_bytes,
             largest_buffer_bytes,
+            obstacle,
             ..
         } = &self.device;
         let mut lines = vec![
@@ -64,14 +71,16 @@ impl Listing {
             format!("sharing  {}", self.sharing_route.unwrap_or("none")),
         ];
         lines.extend(self.sharing_refusals.iter().map(|refusal| format!("         {refusal}")));
+        lines.extend(obstacle.iter().map(|obstacle| format!("unusable {obstacle}")));
         lines.join("\n   ") + "\n"
     }
 }
 
 pub fn main(format: Format) -> Result<()> {
-    let (devices, default) = (Device::all()?, Device::choose(None)?);
-    missing_gpu_driver(&devices).into_iter().for_each(tell);
-    let listings: Vec<_> = devices.into_iter().map(|device| Listing::new(device, &default)).collect();
+    // Whoever runs this has perhaps just mended a driver.
+    Trial::forget_all();
+    let (devices, default) = (Device::all()?, DeviceChoice::default().choose().ok());
+    let listings: Vec<_> = devices.into_iter().map(|device| Listing::new(device, default.as_ref())).collect();
     let (version, system, processor) =
         (env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH);
     let text: String = listings.iter().map(Listing::describe).collect();

@@ -5,12 +5,14 @@ mod check;
 mod describe;
 mod devices;
 mod init;
+mod machine;
 mod options;
 mod progress;
 mod render;
 mod resume;
 mod run;
 mod scenes;
+mod trial;
 mod validate;
 mod window;
 
@@ -58,9 +60,16 @@ enum Command {
     Completions(describe::Completions),
     /// Writes the man pages
     Manual(describe::Manual),
+    #[command(subcommand, hide = true)]
+    Trial(trial::Subject),
 }
 
-pub fn main() -> ExitCode {
+/// # Safety
+///
+/// No other thread may be running yet.
+pub unsafe fn main() -> ExitCode {
+    // SAFETY: as the caller promises.
+    unsafe { machine::prepare() };
     match misplaced_command().and_then(|()| dispatch(Arguments::parse())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -107,6 +116,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(Command::Devices(format)) => devices::main(format),
         Some(Command::Scenes(format)) => scenes::main(format),
         Some(Command::Init(arguments)) => init::main(arguments),
+        Some(Command::Trial(subject)) => trial::main(subject),
         Some(Command::Schema(_)) => describe::schema(),
         Some(Command::Completions(arguments)) => describe::completions(arguments, Arguments::command()),
         Some(Command::Manual(arguments)) => describe::manual(arguments, Arguments::command()),

@@ -8,7 +8,6 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::error::{Doing, Result};
-use crate::gpu::Device;
 use crate::param::{Param, Value};
 use crate::scene::{Location, MAX_SECONDS, SceneSource};
 use crate::session::{Checkpoint, Start};
@@ -74,19 +73,6 @@ fn tell_limits(model: &Model, changes: &[(&Param, Value)]) {
                 told.push(limit.param);
             }
         }
-    }
-}
-
-#[derive(Args)]
-pub struct DeviceChoice {
-    /// gpu, cpu, an index from `undine devices`, or part of a name [default: the fastest GPU, else a CPU]
-    #[arg(long)]
-    device: Option<String>,
-}
-
-impl DeviceChoice {
-    pub fn choose(&self) -> Result<Device> {
-        Device::choose(self.device.as_deref())
     }
 }
 

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::options::{DeviceChoice, Format, SceneChoice, seconds};
+use super::machine::DeviceChoice;
+use super::options::{Format, SceneChoice, seconds};
 use super::progress::{Progress, catch_interrupts};
 use crate::error::Result;
 use crate::output::{Film, FrameTimes};
@@ -45,7 +46,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
     start.check_end(arguments.seconds)?;
     film.claim(1, arguments.force)?;
     let device = arguments.device.choose()?;
-    let gl = Gl::headless(&device.name)?;
+    let gl = Gl::headless(&device)?;
     let sharing = Sharing::open(&gl, &device, arguments.sharing)?;
     Sharing::check_room(&device, start.model(), gl.most_vertices())?;
     let mut session = start.session(&sharing.gpu)?;
@@ -53,10 +54,10 @@ pub fn main(arguments: Arguments) -> Result<()> {
     let (settings, past) = (&session.settings, session.simulation.clock.last_step_began());
     let mut times = match film {
         Film::Still(_) => FrameTimes::only(arguments.seconds),
-        _ => FrameTimes::new(&session.scene, settings.output.fps, past, arguments.seconds)?,
+        _ => FrameTimes::new(settings.output.fps, past, arguments.seconds),
     };
-    let (frames, fps) =
-        (times.clone().count(), (settings.output.fps * settings.view.time_scale).clamp(0.01, 1000.0));
+    let frames = times.count_files(&session.scene)?.unwrap_or_default();
+    let fps = (settings.output.fps * settings.view.time_scale).clamp(0.01, 1000.0);
     film.claim(frames, arguments.force)?;
     let mut screen = Offscreen::new(&gl, &sharing, session.simulation.capacity(), arguments.size)?;
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::{DeviceChoice, Format, SceneChoice, seconds, tell};
+use super::machine::DeviceChoice;
+use super::options::{Format, SceneChoice, seconds, tell};
 use super::progress::{Progress, catch_interrupts};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
@@ -31,7 +32,7 @@ pub struct Run {
     /// A folder for the frames, probes.csv, scene.toml and the checkpoint
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Replaces the results of an earlier run at --out
+    /// Deletes the results of an earlier run at --out, and no other file
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -47,11 +48,8 @@ pub fn main(arguments: Arguments) -> Result<()> {
 impl Run {
     pub fn from(self, start: &Start) -> Result<()> {
         start.check_end(self.seconds)?;
-        let checkpoint = if let Start::Checkpoint(checkpoint) = start {
-            Some(checkpoint.archive.path.as_path())
-        } else {
-            None
-        };
+        let checkpoint =
+            if let Start::Checkpoint(checkpoint) = start { Some(&checkpoint.archive) } else { None };
         let folder = self.out.map(|path| RunFolder::claim(&path, checkpoint, self.force)).transpose()?;
         if let (Start::Checkpoint(checkpoint), Some(RunFolder { goes_on: true, .. })) = (start, &folder) {
             let shapes_frames = [&output::fps, &output::particle_format, &output::mesh_format];

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use super::options::{DeviceChoice, Format, Overrides, tell};
+use super::machine::DeviceChoice;
+use super::options::{Format, Overrides, tell};
 use super::progress::{Progress, catch_interrupts};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::output::refuse_to_overwrite;
 use crate::scene::{BuiltIn, Scene};
 use crate::session::{Chart, Session};
 use crate::sim::{DEFAULT_PARTICLES, Model};
@@ -50,7 +50,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
     cases
         .iter()
         .filter_map(|case| plot_file(case))
-        .try_for_each(|file| refuse_to_overwrite(&file, arguments.force))?;
+        .try_for_each(|file| files::refuse_to_overwrite(&file, arguments.force))?;
     if let Some(folder) = &arguments.out {
         std::fs::create_dir_all(folder).map_err(|reason| Error::cannot_write(folder, reason))?;
     }

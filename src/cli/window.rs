@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::options::{DeviceChoice, Format, SceneChoice, seconds};
+use super::machine::{Chosen, DeviceChoice};
+use super::options::{Format, SceneChoice, seconds};
 use super::progress::{catch_interrupts, is_interrupted};
 use crate::app::{self, Options};
 use crate::error::Result;
@@ -38,11 +39,12 @@ pub struct Arguments {
 
 pub fn main(arguments: Arguments) -> Result<()> {
     let launched = Instant::now();
+    arguments.device.draw_on_it();
     // Whatever is wrong with the scene is said before a window opens.
     let (start, mut source) = (arguments.scene.start()?, arguments.scene.source()?);
     let scene = source.load()?;
     arguments.screenshot.iter().try_for_each(|path| Picture::claim(path, arguments.force))?;
-    let device = arguments.device.choose()?;
+    let Chosen { device, advice } = arguments.device.with_advice()?;
     Footprint::on(&device, start.model())?;
 
     catch_interrupts()?;
@@ -52,6 +54,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
         scene,
         start,
         device,
+        driver_advice: (!advice.is_empty()).then(|| advice.join("\n")),
         sharing: arguments.sharing,
         exit_after,
         screenshot: arguments.screenshot,

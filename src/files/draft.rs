@@ -24,12 +24,10 @@ impl Draft {
         let attempt = || {
             let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
             let folder = std::path::absolute(&target)?.parent().map(Path::to_owned).unwrap_or_default();
-            let name: String =
-                target.file_name().unwrap_or_default().to_string_lossy().chars().take(40).collect();
+            let prefix = prefix(&target.file_name().unwrap_or_default().to_string_lossy());
             // `File::create` gives the usual permissions, where a temporary file would be private.
-            let file = tempfile::Builder::new()
-                .prefix(&format!("{DRAFT_PREFIX}{name}~"))
-                .make_in(folder, |path| File::create_new(path))?;
+            let file =
+                tempfile::Builder::new().prefix(&prefix).make_in(folder, |path| File::create_new(path))?;
             if let Ok(existing) = target.metadata() {
                 if existing.permissions().readonly() {
                     return Err(std::io::ErrorKind::PermissionDenied.into());
@@ -41,9 +39,13 @@ impl Draft {
         attempt().map_err(|reason| Error::cannot_write(path, reason.kind()))
     }
 
-    /// What a file of this name is the draft of, if it is one, such as a killed run leaves.
-    pub fn target_of(name: &str) -> Option<&str> {
-        Some(name.strip_prefix(DRAFT_PREFIX)?.rsplit_once('~')?.0)
+    /// Whether a file of this name is a draft, such as a killed run leaves.
+    pub fn is_draft(name: &str) -> bool {
+        name.starts_with(DRAFT_PREFIX)
+    }
+
+    pub fn is_of(name: &str, target: &str) -> bool {
+        name.starts_with(&prefix(target))
     }
 
     pub fn path(&self) -> &Path {
@@ -60,6 +62,11 @@ impl Draft {
             .map(drop)
             .map_err(|reason| Error::cannot_write(&self.name, reason.error))
     }
+}
+
+/// Short, so that a draft's name fits wherever its target's does.
+fn prefix(target: &str) -> String {
+    format!("{DRAFT_PREFIX}{}~", String::from_iter(target.chars().take(40)))
 }
 
 /// Replaces `path` in one move with what `write` gives.

@@ -1,8 +1,23 @@
-//! Where files go that the user has not named.
+//! Where files may go, and where those go that the user has not named.
 
 use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
+
+use crate::error::{Error, Result};
+
+pub fn refuse_to_overwrite(path: &Path, force: bool) -> Result<()> {
+    if path.exists() && !force {
+        return Err(Error::input(format!("{} already exists", path.display()))
+            .help("write somewhere else, or add --force to replace it"));
+    }
+    Ok(())
+}
+
+/// Whether both paths lead to one file that is there.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
 
 /// `folder/stem-1.extension`, with the first number that is free.
 pub fn unused(folder: &Path, stem: &str, extension: &str) -> PathBuf {

@@ -44,7 +44,7 @@ impl Gpu {
             device: device.clone(),
             context,
             queue,
-            stopwatch: Stopwatch::default(),
+            stopwatch: Stopwatch::new(device),
             programs: Mutex::default(),
         })))
     }

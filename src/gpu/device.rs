@@ -3,11 +3,18 @@
 use ocl::core::{self, DeviceId, DeviceInfo, DeviceType, PlatformId, PlatformInfo};
 use serde::Serialize;
 
-use super::driver_advice;
+use super::error::DRIVER_ADVICE;
+use super::{driver_advice, loader};
 use crate::error::{Error, Result};
 
 /// Its major number, and then its minor, in `cl_nv_device_attribute_query`.
 const COMPUTE_CAPABILITY_NV: u32 = 0x4000;
+
+/// The domain, bus, device and function, in `cl_khr_pci_bus_info`.
+const PCI_BUS_INFO_KHR: u32 = 0x410F;
+
+/// The version of OpenCL C that the kernels are written in.
+const LANGUAGE: (u32, u32) = (1, 2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -35,6 +42,13 @@ pub struct Device {
     pub compute_units: u64,
     pub memory_bytes: u64,
     pub largest_buffer_bytes: u64,
+    /// Why it cannot run the kernels, as far as the driver itself says.
+    pub obstacle: Option<String>,
+    /// Its maker's number on the PCI bus.
+    #[serde(skip)]
+    pub(super) vendor: u32,
+    #[serde(skip)]
+    pub(super) pci_address: Option<String>,
     #[serde(skip)]
     pub id: DeviceId,
     #[serde(skip)]
@@ -47,11 +61,11 @@ pub struct Device {
     #[serde(skip)]
     pub(super) has_dp4a: bool,
     #[serde(skip)]
-    megahertz: u64,
+    pub(super) megahertz: u64,
     #[serde(skip)]
-    shares_host_memory: bool,
+    pub(super) shares_host_memory: bool,
     #[serde(skip)]
-    extensions: String,
+    pub(super) extensions: String,
 }
 
 impl Device {
@@ -73,6 +87,11 @@ impl Device {
     /// The device that `--device` names: `gpu`, `cpu`, an index or part of a name. The default is
     /// the fastest GPU, else a CPU.
     pub fn choose(wish: Option<&str>) -> Result<Self> {
+        Ok(Self::ranked(wish)?.swap_remove(0))
+    }
+
+    /// All that suit that wish and have no obstacle, the fastest first. There is at least one.
+    pub fn ranked(wish: Option<&str>) -> Result<Vec<Self>> {
         let devices = Self::all()?;
         let wish = wish.map(str::to_lowercase);
         let matches = |device: &&Self| match wish.as_deref() {
@@ -84,21 +103,30 @@ impl Device {
                 _ => device.name.to_lowercase().contains(text),
             },
         };
-        devices.iter().filter(matches).rev().max_by_key(|device| device.speed_rank()).cloned().ok_or_else(
-            || {
-                let listed: Vec<_> = devices
-                    .iter()
-                    .map(|d| format!("{} \"{}\" ({})", d.index, d.name, d.kind.word()))
-                    .collect();
-                Error::failure(format!("no OpenCL device matches `--device {}`", wish.unwrap_or_default()))
-                    .help(format!("the devices are {}", listed.join(", ")))
-            },
-        )
+        let (mut usable, unusable): (Vec<_>, Vec<_>) =
+            devices.iter().filter(matches).cloned().partition(|device| device.obstacle.is_none());
+        usable.sort_by_key(|device| std::cmp::Reverse(device.speed_rank()));
+        if !usable.is_empty() {
+            return Ok(usable);
+        }
+        if let Some(Self { name, obstacle: Some(obstacle), .. }) = unusable.first() {
+            let help = if wish.is_some() { DRIVER_ADVICE.into() } else { driver_advice::for_no_device() };
+            return Err(Error::failure(format!("\"{name}\" cannot be used: {obstacle}")).help(help));
+        }
+        let listed = devices.iter().map(|d| format!("{} \"{}\" ({})", d.index, d.name, d.kind.word()));
+        Err(Error::failure(format!("no OpenCL device matches `--device {}`", wish.unwrap_or_default()))
+            .help(format!("the devices are {}", Vec::from_iter(listed).join(", "))))
     }
 
-    /// Vendors count compute units differently, so a card of its own goes before a built-in GPU.
-    fn speed_rank(&self) -> (bool, bool, u64) {
-        (self.kind == DeviceKind::Gpu, !self.shares_host_memory, self.compute_units * self.megahertz)
+    /// Vendors count compute units differently, so a card of its own goes before a built-in GPU, and a
+    /// maker's own driver before Mesa's for the same kind.
+    fn speed_rank(&self) -> (bool, bool, bool, u64) {
+        let is_gpu = self.kind == DeviceKind::Gpu;
+        (is_gpu, is_gpu && !self.shares_host_memory, !self.is_rusticl(), self.compute_units * self.megahertz)
+    }
+
+    pub(super) fn is_rusticl(&self) -> bool {
+        self.platform == "rusticl"
     }
 
     pub fn require(&self, extension: &str) -> Result<()> {
@@ -127,6 +155,7 @@ impl Device {
         // A simulator may claim to be of every type.
         let is_cpu =
             number(DeviceInfo::Type)? & (DeviceType::CPU | DeviceType::GPU).bits() == DeviceType::CPU.bits();
+        let extensions = text(DeviceInfo::Extensions)?;
         Ok(Self {
             index,
             name: text(DeviceInfo::Name)?,
@@ -136,20 +165,49 @@ impl Device {
             compute_units: number(DeviceInfo::MaxComputeUnits)?,
             memory_bytes: number(DeviceInfo::GlobalMemSize)?,
             largest_buffer_bytes: number(DeviceInfo::MaxMemAllocSize)?,
+            obstacle: obstacle(
+                &text(DeviceInfo::OpenclCVersion)?,
+                number(DeviceInfo::Available)?,
+                number(DeviceInfo::CompilerAvailable)?,
+            ),
+            vendor: number(DeviceInfo::VendorId)? as u32,
+            pci_address: extensions.contains("cl_khr_pci_bus_info").then(|| pci_address(id)).flatten(),
             id,
             platform_id,
             largest_group: number(DeviceInfo::MaxWorkGroupSize)? as usize,
             floats_per_vector: number(DeviceInfo::NativeVectorWidthFloat)?,
-            has_dp4a: text(DeviceInfo::Extensions)?.contains("cl_nv_device_attribute_query")
+            has_dp4a: extensions.contains("cl_nv_device_attribute_query")
                 && [raw(COMPUTE_CAPABILITY_NV)?, raw(COMPUTE_CAPABILITY_NV + 1)?] >= [6, 1],
             megahertz: number(DeviceInfo::MaxClockFrequency)?,
             shares_host_memory: number(DeviceInfo::HostUnifiedMemory).is_ok_and(|shares| shares != 0),
-            extensions: text(DeviceInfo::Extensions)?,
+            extensions,
         })
     }
 }
 
+/// `language` has the form "OpenCL C 1.1 " and the vendor's own words.
+fn obstacle(language: &str, is_available: u64, has_compiler: u64) -> Option<String> {
+    let version = language.split(' ').nth(2).and_then(|version| version.split_once('.'));
+    let version = version.and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
+    if let Some((major, minor)) = version.filter(|version| *version < LANGUAGE) {
+        return Some(format!(
+            "its driver has OpenCL C {major}.{minor}, and the kernels need {}.{}",
+            LANGUAGE.0, LANGUAGE.1
+        ));
+    }
+    [(is_available, "it is not available"), (has_compiler, "its driver has no compiler")]
+        .into_iter()
+        .find_map(|(flag, otherwise)| (flag == 0).then(|| otherwise.into()))
+}
+
+fn pci_address(id: DeviceId) -> Option<String> {
+    let bytes = core::get_device_info_raw(id, PCI_BUS_INFO_KHR).ok()?;
+    let [domain, bus, device, function]: [u32; 4] = bytemuck::try_pod_read_unaligned(&bytes).ok()?;
+    Some(format!("{domain:04x}:{bus:02x}:{device:02x}.{function:x}"))
+}
+
 fn platforms() -> Result<Vec<PlatformId>> {
+    loader::load()?;
     // With no driver installed, `ocl` would retry for ten seconds.
     let mut count = 0;
     // SAFETY: with no list to fill, the call writes only `count`.

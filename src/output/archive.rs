@@ -18,7 +18,7 @@ use crate::gpu::Buffer;
 /// Goes up with each change that an older reader could not follow.
 const FORMAT: u64 = 1;
 
-const MANIFEST: &str = "checkpoint.json";
+pub(super) const MANIFEST: &str = "checkpoint.json";
 const MAX_MANIFEST_BYTES: u64 = 1 << 28;
 
 /// The file ends with this, and then the XXH3 of all before the digits.
@@ -66,8 +66,7 @@ impl ArchiveWriter {
         self.zip.start_file(name, options).map_err(|reason| Error::cannot_write(&self.path, reason))
     }
 
-    /// It is on the disk before it replaces the old file.
-    pub fn finish(self) -> Result<()> {
+    pub fn finish(self) -> Result<Sealed> {
         let Self { path, mut zip, draft } = self;
         let seal = || {
             zip.set_comment(format!("{SEAL}{:DIGITS$}", 0))?;
@@ -75,18 +74,25 @@ impl ArchiveWriter {
             let digits = checksum(&file)?;
             file.seek(SeekFrom::End(-(DIGITS as i64)))?;
             file.write_all(digits.as_bytes())?;
-            file.sync_all()
+            file.sync_all().map(|()| digits)
         };
-        seal().map_err(|reason| Error::cannot_write(&path, reason))?;
-        draft.keep()
+        Ok(Sealed { seal: seal().map_err(|reason| Error::cannot_write(&path, reason))?, draft })
     }
+}
+
+/// A whole checkpoint on the disk, which has yet to replace the old file.
+pub struct Sealed {
+    pub draft: Draft,
+    pub seal: String,
 }
 
 #[derive(Debug)]
 pub struct Archive {
     pub path: PathBuf,
-    /// It stays open, so a newer file at its path changes nothing.
-    zip: Mutex<ZipArchive<File>>,
+    /// Its checksum, which tells it from any other.
+    pub seal: String,
+    /// It stays open until it has been read, so that a newer file at its path changes nothing.
+    zip: Mutex<Option<ZipArchive<File>>>,
 }
 
 impl Archive {
@@ -100,13 +106,10 @@ impl Archive {
             return Err(refuse("is not a file", "give the checkpoint.undine that `undine run --out` wrote"));
         }
         let file = File::open(path).map_err(unreadable)?;
-        let (mut start, mut end) = (Vec::new(), Vec::new());
+        let mut start = Vec::new();
         (&file).take(2).read_to_end(&mut start).map_err(unreadable)?;
-        if (&file).seek(SeekFrom::End(-((SEAL.len() + DIGITS) as i64))).is_ok() {
-            (&file).read_to_end(&mut end).map_err(unreadable)?;
-        }
-        let digits = end.strip_prefix(SEAL.as_bytes());
-        let is_whole = digits.is_some() && digits == Some(checksum(&file).map_err(unreadable)?.as_bytes());
+        let digits = stated_seal(&file);
+        let is_whole = digits.is_some() && digits == Some(checksum(&file).map_err(unreadable)?);
 
         let mut zip = ZipArchive::new(file);
         let manifest = zip.as_mut().ok().and_then(|zip| {
@@ -136,7 +139,10 @@ impl Archive {
                         "use that version",
                     )
                 })?;
-                Ok((Self { path: path.into(), zip: Mutex::new(zip) }, session))
+                Ok((
+                    Self { path: path.into(), seal: digits.unwrap_or_default(), zip: Mutex::new(Some(zip)) },
+                    session,
+                ))
             }
             (_, manifest) if digits.is_some() || manifest.is_some() => {
                 Err(altered(path, "its checksum does not match"))
@@ -150,8 +156,22 @@ impl Archive {
         }
     }
 
+    /// What the file gives as its checksum, unchecked.
+    pub(super) fn seal_of(path: &Path) -> Option<String> {
+        stated_seal(&File::open(path).ok().filter(|_| path.is_file())?)
+    }
+
+    /// Windows does not let a file be replaced while it is open.
+    pub fn close(&self) {
+        self.zip.lock().unwrap_or_else(PoisonError::into_inner).take();
+    }
+
     pub fn read_into(&self, name: &str, buffer: &Buffer<u8>) -> Result<()> {
         let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
+        let zip = match &mut *zip {
+            Some(zip) => zip,
+            None => zip.insert(self.reopen().ok_or_else(|| altered(&self.path, "it has been replaced"))?),
+        };
         let entry = zip.by_name(name).ok().filter(|entry| entry.size() == buffer.len() as u64);
         let mut entry =
             entry.ok_or_else(|| altered(&self.path, &format!("{name} does not fit its scene")))?;
@@ -160,6 +180,17 @@ impl Archive {
             buffer.write(first, piece)
         })
     }
+
+    fn reopen(&self) -> Option<ZipArchive<File>> {
+        let file = File::open(&self.path).ok()?;
+        (stated_seal(&file)? == self.seal).then(|| ZipArchive::new(file).ok())?
+    }
+}
+
+fn stated_seal(mut file: &File) -> Option<String> {
+    let mut end = [0; SEAL.len() + DIGITS];
+    file.seek(SeekFrom::End(-(end.len() as i64))).and_then(|_| file.read_exact(&mut end)).ok()?;
+    Some(String::from_utf8_lossy(end.strip_prefix(SEAL.as_bytes())?).into_owned())
 }
 
 fn altered(path: &Path, sign: &str) -> Error {

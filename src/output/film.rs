@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::video::{self, Codec};
-use super::{Background, Picture, refuse_to_overwrite};
+use super::{Background, Picture};
 use crate::error::{Error, Result};
+use crate::files::{Draft, refuse_to_overwrite};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Film {
@@ -48,7 +49,7 @@ impl Film {
         }
         let files = if let Self::Series { .. } = self { frames } else { 1 };
         (0..files).try_for_each(|frame| refuse_to_overwrite(&self.path(frame), force))?;
-        crate::files::Draft::new(&first)?;
+        Draft::new(&first)?;
         if let Self::Video(..) = self { video::check_ffmpeg() } else { Ok(()) }
     }
 
@@ -58,8 +59,9 @@ impl Film {
             return video::start(path, *codec, size, fps);
         }
         if let Self::Series { .. } = self {
-            // An earlier series may be longer than this one.
-            for old in (0..).map(|frame| self.path(frame)).take_while(|old| old.is_file()) {
+            // An earlier series may be longer than this one. Other programs' pictures stay.
+            let old = (0..).map(|frame| self.path(frame)).take_while(|old| old.is_file());
+            for old in old.filter(|old| Picture::is_own(old)) {
                 std::fs::remove_file(&old).map_err(|reason| Error::cannot_write(&old, reason))?;
             }
         }

@@ -1,12 +1,13 @@
 //! The files of each frame, and the two that list the frames.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DQuat, Vec4};
 use serde_json::json;
 
 use super::column::Column;
+use super::folder::Ledger;
+use super::table::KeptRows;
 use super::{TableFile, particles, ply, solids, surface};
 use crate::error::Result;
 use crate::files::write_atomically;
@@ -16,9 +17,6 @@ use crate::sim::{Frame, Model, Poses};
 
 pub const SERIES: &str = "particles.vtk.series";
 pub const POSES: &str = "poses.csv";
-
-const FRAME_FILES: [(&str, &[&str]); 3] =
-    [("particles", ParticleFormat::WORDS), ("surface", crate::param::MeshFormat::WORDS), ("foam", &["ply"])];
 
 /// All that a frame's files are made of.
 pub struct FrameData {
@@ -31,55 +29,68 @@ pub struct FrameData {
 }
 
 pub struct FrameFiles {
-    folder: PathBuf,
+    ledger: Ledger,
     output: Output,
     tank: Bounds,
     surfaces: Vec<String>,
-    poses: Option<TableFile>,
+    poses: TableFile,
     times: Vec<f64>,
 }
 
 /// `None` if that is not the name of a frame's file.
 pub fn frame_number(name: &str) -> Option<usize> {
-    let (stem, rest) = name.rsplit_once('_')?;
-    let stem = if stem.starts_with(super::surface::FURTHER_SURFACE) { "surface" } else { stem };
-    let (digits, extension) = rest.split_once('.')?;
-    let is_known =
-        FRAME_FILES.iter().any(|(known, extensions)| *known == stem && extensions.contains(&extension));
-    digits.parse().ok().filter(|_| is_known && digits.len() >= 4 && !digits.starts_with('+'))
+    let (digits, _) = name.rsplit_once('_')?.1.split_once('.')?;
+    digits.parse().ok().filter(|_| digits.len() >= 4)
+}
+
+/// The stem and the extension of each file of a frame.
+pub fn series(model: &Model, output: &Output) -> Vec<(String, &'static str)> {
+    let surfaces = surface::stems(&model.scene).map(|stem| (output.surface, stem, output.mesh_format.word()));
+    [
+        (output.particles, "particles".into(), output.particle_format.word()),
+        (output.foam, "foam".into(), "ply"),
+    ]
+    .into_iter()
+    .chain(surfaces)
+    .filter_map(|(is_written, stem, extension)| is_written.then_some((stem, extension)))
+    .collect()
+}
+
+/// Whether the frames are listed for ParaView.
+pub fn has_series(output: &Output) -> bool {
+    output.particle_format == ParticleFormat::Vtk
+}
+
+pub fn pose_columns(model: &Model) -> Vec<String> {
+    let owners = ["tank".to_owned()].into_iter().chain((0..model.scene.solids.len()).map(solids::stem));
+    owners
+        .flat_map(|owner| ["x", "y", "z", "qx", "qy", "qz", "qw"].map(|part| format!("{owner}.{part}")))
+        .collect()
 }
 
 impl FrameFiles {
-    /// Goes on after the frames that `folder` has up to the time `written`.
-    pub fn open(folder: &Path, model: &Model, output: &Output, written: f64) -> Result<Self> {
-        let owners = ["tank".to_owned()].into_iter().chain((0..model.scene.solids.len()).map(solids::stem));
-        let columns = owners
-            .flat_map(|owner| ["x", "y", "z", "qx", "qy", "qz", "qw"].map(|part| format!("{owner}.{part}")));
-        let path = folder.join(POSES);
-        let (poses, times) = (output.has_frames() || path.exists())
-            .then(|| TableFile::open(&path, columns, written))
-            .transpose()?
-            .unzip();
+    /// Goes on after the frames whose `poses` are kept.
+    pub(super) fn open(ledger: Ledger, model: &Model, output: &Output, poses: KeptRows) -> Result<Self> {
         Ok(Self {
-            folder: folder.into(),
             output: output.clone(),
             tank: model.scene.tank(),
             surfaces: surface::stems(&model.scene).collect(),
-            poses,
-            times: times.unwrap_or_default(),
+            poses: poses.write_to(&ledger.claim(POSES)?)?,
+            times: poses.times,
+            ledger,
         })
     }
 
-    pub fn count(&self) -> usize {
+    fn count(&self) -> usize {
         self.times.len()
     }
 
     pub fn write(&mut self, frame: FrameData) -> Result<()> {
         let (output, number) = (&self.output, self.count());
-        let path = |stem: &str, extension| self.folder.join(name(stem, number, extension));
+        let path = |stem: &str, extension| self.ledger.claim(&name(stem, number, extension));
         for (liquid, stem) in (0..).zip(&self.surfaces).filter(|_| output.surface) {
             let mesh = surface::reconstruct(&frame, liquid, self.tank)?;
-            write_atomically(&path(stem, output.mesh_format.word()), |file| {
+            write_atomically(&path(stem, output.mesh_format.word())?, |file| {
                 mesh.write(output.mesh_format, file)
             })?;
         }
@@ -89,10 +100,10 @@ impl FrameFiles {
                 frame.foam.iter().map(|foam| foam.truncate()),
             ));
             columns.push(Column::floats("life", frame.foam.iter().map(|foam| foam.w)));
-            write_atomically(&path("foam", "ply"), |file| ply::write(&columns, None, file))?;
+            write_atomically(&path("foam", "ply")?, |file| ply::write(&columns, None, file))?;
         }
         if output.particles {
-            write_atomically(&path("particles", output.particle_format.word()), |file| {
+            write_atomically(&path("particles", output.particle_format.word())?, |file| {
                 particles::write(frame.liquid, frame.time, output, file)
             })?;
         }
@@ -106,7 +117,7 @@ impl FrameFiles {
         let placements =
             [frame.poses.tank].into_iter().chain(frame.poses.solids.iter().map(|solid| solid.placement));
         let row = [frame.time].into_iter().chain(placements.flat_map(pose)).collect();
-        self.poses.as_mut().map_or(Ok(()), |poses| poses.append(&[row]))?;
+        self.poses.append(&[row])?;
         self.times.push(frame.time);
         // Each frame at first, then ever more rarely, so that rewriting it stays a small share of the work.
         if self.count().is_multiple_of(1 + self.count() / 256) { self.write_series() } else { Ok(()) }
@@ -114,20 +125,23 @@ impl FrameFiles {
 
     /// Lists every VTK frame for ParaView.
     pub fn write_series(&self) -> Result<()> {
+        if !has_series(&self.output) {
+            return Ok(());
+        }
         let frames =
             self.times.iter().enumerate().map(|(number, time)| (name("particles", number, "vtk"), time));
         let files: Vec<_> = frames
-            .filter(|(name, _)| self.folder.join(name).exists())
+            .filter(|(name, _)| self.ledger.folder.join(name).exists())
             .map(|(name, time)| json!({ "name": name, "time": time }))
             .collect();
         if files.is_empty() {
             return Ok(());
         }
         let series = json!({ "file-series-version": "1.0", "files": files });
-        write_atomically(&self.folder.join(SERIES), |file| writeln!(file, "{series:#}"))
+        write_atomically(&self.ledger.claim(SERIES)?, |file| writeln!(file, "{series:#}"))
     }
 }
 
-fn name(stem: &str, number: usize, extension: &str) -> String {
+pub fn name(stem: &str, number: usize, extension: &str) -> String {
     format!("{stem}_{number:04}.{extension}")
 }

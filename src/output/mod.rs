@@ -18,10 +18,10 @@ mod video;
 mod vtk;
 mod writer;
 
-pub use archive::{Archive, ArchiveWriter};
+pub use archive::{Archive, ArchiveWriter, Sealed};
 pub use background::Background;
 pub use film::Film;
-pub use folder::{RunFolder, refuse_to_overwrite};
+pub use folder::RunFolder;
 pub use frames::FrameData;
 pub use picture::Picture;
 pub use table::TableFile;

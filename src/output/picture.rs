@@ -1,10 +1,15 @@
 //! Pictures as PNG files.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 
 use super::Film;
 use crate::error::{Error, Result};
 use crate::files;
+
+/// The key and the text with which a PNG file names the program that wrote it.
+const WRITER: (&str, &str) = ("Software", "Undine");
 
 pub struct Picture {
     pub width: u32,
@@ -37,11 +42,21 @@ impl Picture {
         Ok(Self { width, height, rgb })
     }
 
+    /// Whether Undine wrote the picture at `path`.
+    pub(super) fn is_own(path: &Path) -> bool {
+        let reader =
+            File::open(path).ok().and_then(|file| png::Decoder::new(BufReader::new(file)).read_info().ok());
+        reader.is_some_and(|reader| {
+            reader.info().uncompressed_latin1_text.iter().any(|note| (&*note.keyword, &*note.text) == WRITER)
+        })
+    }
+
     pub fn save(&self, path: &Path) -> Result<()> {
         files::write_atomically(path, |file| {
             let mut encoder = png::Encoder::new(file, self.width, self.height);
             encoder.set_color(png::ColorType::Rgb);
             encoder.set_compression(png::Compression::Fast);
+            encoder.add_text_chunk(WRITER.0.into(), WRITER.1.into())?;
             let mut writer = encoder.write_header()?;
             writer.write_image_data(&self.rgb)?;
             Ok(writer.finish()?)

@@ -1,42 +1,33 @@
 //! What it takes to rebuild the scene around the liquid: each solid's mesh, and `scene.json`.
 
-use std::path::Path;
-
 use serde_json::json;
 
+use super::folder::Ledger;
 use super::mesh::MeshFile;
 use crate::error::Result;
 use crate::files::{write_atomically, write_text};
-use crate::param::{MeshFormat, Output};
+use crate::param::Output;
 use crate::sim::Model;
 
-const DESCRIPTION: &str = "scene.json";
+pub const DESCRIPTION: &str = "scene.json";
 
 pub fn stem(solid: usize) -> String {
     format!("solid_{solid}")
 }
 
-pub fn is_name(name: &str) -> bool {
-    let numbered = name.strip_prefix("solid_").and_then(|rest| rest.split_once('.'));
-    name == DESCRIPTION
-        || numbered.is_some_and(|(number, extension)| {
-            number.parse::<u8>().is_ok() && MeshFormat::WORDS.contains(&extension)
-        })
+fn mesh_name(solid: usize, output: &Output) -> String {
+    format!("{}.{}", stem(solid), output.mesh_format.word())
 }
 
-/// What the surfaces of the run in `folder` are called, before their number.
-pub fn described_surfaces(folder: &Path) -> Vec<String> {
-    let text = std::fs::read(folder.join(DESCRIPTION)).unwrap_or_default();
-    let description: serde_json::Value = serde_json::from_slice(&text).unwrap_or_default();
-    let liquids = description["liquids"].as_array().into_iter().flatten();
-    liquids.filter_map(|liquid| Some(liquid["files"].as_str()?.to_owned())).collect()
+/// Of the files that [`write`] writes.
+pub fn names(model: &Model, output: &Output) -> Vec<String> {
+    (0..model.scene.solids.len()).map(|solid| mesh_name(solid, output)).chain([DESCRIPTION.into()]).collect()
 }
 
-pub fn write(folder: &Path, model: &Model, output: &Output) -> Result<()> {
+pub(super) fn write(ledger: &Ledger, model: &Model, output: &Output) -> Result<()> {
     let (scene, mut solids) = (&model.scene, Vec::new());
     for (number, solid) in scene.solids.iter().enumerate() {
-        let (surface, file) =
-            (solid.shape.surface(), format!("{}.{}", stem(number), output.mesh_format.word()));
+        let (surface, file) = (solid.shape.surface(), mesh_name(number, output));
         let (vertices, _) = surface.mesh.indexed();
         let origin = model.frame_origin();
         let vertices = vertices
@@ -44,7 +35,7 @@ pub fn write(folder: &Path, model: &Model, output: &Output) -> Result<()> {
             .map(|vertex| (surface.placement.transform_point3(*vertex) - origin).as_vec3())
             .collect();
         let mesh = MeshFile { origin, vertices, moving: None, triangles: surface.mesh.wound_outward() };
-        write_atomically(&folder.join(&file), |file| mesh.write(output.mesh_format, file))?;
+        write_atomically(&ledger.claim(&file)?, |file| mesh.write(output.mesh_format, file))?;
         solids.push(json!({ "name": solid.name, "file": file, "pose": stem(number), "color": solid.color }));
     }
     let colors =
@@ -60,5 +51,5 @@ pub fn write(folder: &Path, model: &Model, output: &Output) -> Result<()> {
         "liquids": Vec::from_iter(liquids),
         "solids": solids,
     });
-    write_text(&folder.join(DESCRIPTION), &format!("{description:#}\n"))
+    write_text(&ledger.claim(DESCRIPTION)?, &format!("{description:#}\n"))
 }

@@ -110,7 +110,7 @@ fn from_nalgebra(vector: &Vector3<f32>) -> Vec3 {
 }
 
 /// A further liquid's name follows this.
-pub const FURTHER_SURFACE: &str = "surface-";
+const FURTHER_SURFACE: &str = "surface-";
 
 /// What each liquid's files are called, before their number.
 pub fn stems(scene: &Scene) -> impl Iterator<Item = String> {

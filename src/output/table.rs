@@ -1,10 +1,11 @@
 //! A CSV file of numbers that grows as a run goes.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::files;
+use crate::scene::Table;
 use crate::text;
 
 pub struct TableFile {
@@ -13,62 +14,98 @@ pub struct TableFile {
 }
 
 impl TableFile {
-    /// The column `t` comes before `names`. A file that is there keeps its rows up to the time `until`,
-    /// whose times this returns.
-    pub fn open(
-        path: &Path,
-        names: impl IntoIterator<Item = String>,
-        until: f64,
-    ) -> Result<(Self, Vec<f64>)> {
-        let header: Vec<_> = ["t".to_owned()].into_iter().chain(names.into_iter().map(as_text)).collect();
-        let cannot_write = |reason| Error::cannot_write(path, reason);
-        let file = File::options().read(true).append(true).create(true).open(path).map_err(cannot_write)?;
-        let (bytes, times) = rows_until(&file, &header, until).ok_or_else(|| {
-            Error::input(format!("{} is of another scene, or has been edited", path.display()))
-                .help("resume into another folder")
-        })?;
-        File::options().write(true).open(path).and_then(|file| file.set_len(bytes)).map_err(cannot_write)?;
-        let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(file);
-        if bytes == 0 {
-            writer.write_record(header).map_err(|reason| Error::cannot_write(path, reason))?;
-        }
-        Ok((Self { path: path.to_owned(), writer }, times))
+    /// The column `t` comes before `names`.
+    pub fn create(path: &Path, names: impl IntoIterator<Item = String>) -> Result<Self> {
+        KeptRows::none(names).write_to(path)
     }
 
     /// The rows are in the file when it returns. Beyond 15 digits, a sum shows only its rounding.
     pub fn append(&mut self, rows: &[Vec<f64>]) -> Result<()> {
-        let cell = |(column, &value): (usize, &f64)| {
-            text::exact(if column == 0 { value } else { text::significant(value, 15) })
-        };
-        let written =
-            rows.iter().try_for_each(|row| self.writer.write_record(row.iter().enumerate().map(cell)));
+        let written = rows.iter().try_for_each(|row| self.writer.write_record(cells(row)));
         written
             .and_then(|()| Ok(self.writer.flush()?))
             .map_err(|reason| Error::cannot_write(&self.path, reason))
     }
 }
 
-/// The bytes and the times of the rows up to `until`. `None` for another table.
-fn rows_until(mut file: &File, header: &[String], until: f64) -> Option<(u64, Vec<f64>)> {
-    let (length, mut last) = (file.metadata().ok()?.len(), [0]);
-    // A run that was killed may have left half a row.
-    let is_cut =
-        file.seek(SeekFrom::End(-1)).and_then(|_| file.read_exact(&mut last)).is_err() || last != *b"\n";
-    file.rewind().ok()?;
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(file);
-    let (mut row, mut bytes, mut times) = (csv::StringRecord::new(), 0, Vec::new());
-    while reader.read_record(&mut row).ok()? && !(is_cut && reader.position().byte() == length) {
-        if bytes == 0 {
-            row.iter().eq(header).then_some(())?;
-        } else {
-            match row[0].parse().ok()? {
-                time if time > until => break,
-                time => times.push(time),
+/// What a table starts with: its header, and the rows of the run so far.
+pub(super) struct KeptRows {
+    header: Vec<String>,
+    pub times: Vec<f64>,
+    /// Row after row, each with its time.
+    values: Vec<f64>,
+}
+
+impl KeptRows {
+    pub fn none(names: impl IntoIterator<Item = String>) -> Self {
+        let header = ["t".to_owned()].into_iter().chain(names.into_iter().map(as_text)).collect();
+        Self { header, times: Vec::new(), values: Vec::new() }
+    }
+
+    /// Takes the rows of `path` up to the time `until`. The file may have been through a spreadsheet.
+    pub fn read(mut self, path: &Path, until: f64) -> Result<Self> {
+        let refuse = |why: String| {
+            Error::input(format!("the run cannot go on in {}: {why}", path.display()))
+                .help("put the file back as the run wrote it, or resume into another folder")
+        };
+        let text = Table::text(&files::read(path, u64::MAX - 1).map_err(refuse)?);
+        if text.trim().is_empty() {
+            return Ok(self);
+        }
+        let bare = |name: &str| name.trim().trim_start_matches('\'').to_lowercase();
+        let is_header =
+            |row: &csv::StringRecord| filled(row).map(bare).eq(self.header.iter().map(|name| bare(name)));
+        let rows = Table::rows_under(&text, &is_header);
+        let mut rows =
+            rows.ok_or_else(|| refuse(format!("its header is not {}", self.header.join(","))))?.peekable();
+        while let Some((line, row)) = rows.next() {
+            let values: Option<Vec<_>> = filled(&row).map(Table::value).collect();
+            let (last, time) = (self.times.last().copied(), Table::value(&row[0]));
+            // A run that was killed may have left half a row, whose time may be cut short too.
+            let is_cut = rows.peek().is_none() && !text.ends_with('\n');
+            match values.filter(|values| values.len() == self.header.len()) {
+                _ if time.is_some_and(|time| time > until) => break,
+                Some(values) if last.is_none_or(|last| values[0] >= last) => {
+                    self.times.push(values[0]);
+                    self.values.extend(values);
+                }
+                _ if is_cut => break,
+                _ => {
+                    return Err(refuse(format!(
+                        "line {line} is not a later time with a number for each column"
+                    )));
+                }
             }
         }
-        bytes = reader.position().byte();
+        Ok(self)
     }
-    Some((bytes, times))
+
+    /// Replaces the file in one move, with every row in the same form as those to come.
+    pub fn write_to(&self, path: &Path) -> Result<TableFile> {
+        files::write_atomically(path, |file| {
+            let mut writer = writer(file);
+            writer.write_record(&self.header)?;
+            self.values.chunks(self.header.len()).try_for_each(|row| writer.write_record(cells(row)))?;
+            writer.flush()
+        })?;
+        let file =
+            File::options().append(true).open(path).map_err(|reason| Error::cannot_write(path, reason))?;
+        Ok(TableFile { path: path.to_owned(), writer: writer(file) })
+    }
+}
+
+fn writer<W: std::io::Write>(file: W) -> csv::Writer<W> {
+    csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(file)
+}
+
+fn cells(row: &[f64]) -> impl Iterator<Item = String> {
+    let rounded = row.iter().skip(1).map(|&value| text::significant(value, 15));
+    row.first().copied().into_iter().chain(rounded).map(text::exact)
+}
+
+/// A spreadsheet pads rows with empty cells.
+fn filled(row: &csv::StringRecord) -> impl Iterator<Item = &str> {
+    row.iter().filter(|cell| !cell.is_empty())
 }
 
 /// A spreadsheet would take a name that does not start with a letter for a formula, a number or a date,

@@ -16,18 +16,21 @@ pub struct FrameTimes {
 }
 
 impl FrameTimes {
-    pub const NONE: Self = Self { fps: 1.0, next: 0.0, end: None };
-
     /// Those after the time `done`. `end` may be infinite.
-    pub fn new(scene: &Scene, fps: f64, done: f64, end: f64) -> Result<Self> {
-        let next = ((done * fps).floor() + 1.0).max(0.0);
-        let count = (end * fps).ceil() + 1.0 - next;
-        if end.is_finite() && count > MAX_FRAMES {
+    pub fn new(fps: f64, done: f64, end: f64) -> Self {
+        Self { fps, next: ((done * fps).floor() + 1.0).max(0.0), end: Some(end) }
+    }
+
+    /// How many there are, unless they have no end. Each is to have files of its own, so too many are refused.
+    pub fn count_files(&self, scene: &Scene) -> Result<Option<usize>> {
+        let Some(end) = self.end.filter(|end| end.is_finite()) else { return Ok(None) };
+        let count = (end * self.fps).ceil() + 1.0 - self.next;
+        if count > MAX_FRAMES {
             let [count, most] = [count, MAX_FRAMES].map(|count| text::count(count as u64));
             let error = Error::input(format!("the run would write {count} frames; the limit is {most}"));
             return Err(scene.blame(&[output::fps.key], error.help("lower output.fps or --seconds")));
         }
-        Ok(Self { fps, next, end: Some(end) })
+        Ok(Some(self.clone().count()))
     }
 
     pub fn only(time: f64) -> Self {

@@ -1,12 +1,11 @@
 //! Writes a run's results into its folder as they come.
 
-use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
 
-use super::folder::CHECKPOINT;
+use super::folder::{CHECKPOINT, Entry, Ledger};
 use super::frames::{FrameData, FrameFiles};
-use super::{Background, TableFile};
+use super::{Background, Sealed, TableFile};
 use crate::error::Result;
 use crate::sim::Row;
 
@@ -17,20 +16,13 @@ enum Job {
 }
 
 pub struct RunWriter {
-    pub path: PathBuf,
     probes: Option<TableFile>,
     jobs: Background<Job>,
-    /// Of the folder, where the system can lock one.
-    _lock: Option<File>,
+    ledger: Ledger,
 }
 
 impl RunWriter {
-    pub(super) fn start(
-        path: PathBuf,
-        probes: Option<TableFile>,
-        mut frames: FrameFiles,
-        lock: Option<File>,
-    ) -> Self {
+    pub(super) fn start(ledger: Ledger, probes: Option<TableFile>, mut frames: FrameFiles) -> Self {
         let jobs = Background::start(move |jobs| {
             let done = jobs.into_iter().try_for_each(|job| match job {
                 Job::Frame(frame) => frames.write(*frame),
@@ -39,7 +31,7 @@ impl RunWriter {
             // A run that stops early keeps the frames that it has.
             done.and(frames.write_series())
         });
-        Self { path, probes, jobs, _lock: lock }
+        Self { probes, jobs, ledger }
     }
 
     pub fn append_rows(&mut self, rows: &[Row]) -> Result<()> {
@@ -57,7 +49,17 @@ impl RunWriter {
         wait.recv().or_else(|_| self.jobs.finish())
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.ledger.folder
+    }
+
     pub fn checkpoint_path(&self) -> PathBuf {
-        self.path.join(CHECKPOINT)
+        self.folder().join(CHECKPOINT)
+    }
+
+    /// Takes a checkpoint that was made for [`Self::checkpoint_path`].
+    pub fn keep_checkpoint(&self, checkpoint: Sealed) -> Result<()> {
+        self.ledger.record(Entry { checksum: Some(checkpoint.seal), ..Entry::new(CHECKPOINT) })?;
+        checkpoint.draft.keep()
     }
 }

@@ -148,7 +148,7 @@ settings! {
 }
 
 impl Output {
-    pub fn has_frames(&self) -> bool {
+    pub fn has_frame_files(&self) -> bool {
         self.particles || self.surface || self.foam
     }
 }

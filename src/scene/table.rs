@@ -49,9 +49,7 @@ impl Table {
 
     /// The error says what is wrong, and on which line.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        // The csv crate counts lines by their line feeds.
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = Self::text(bytes);
         let found = SEPARATORS.iter().find_map(|&separator| Some((separator, header_row(&text, separator)?)));
         let (separator, header_index) = found.ok_or(if text.trim().is_empty() {
             "it is empty"
@@ -182,4 +180,29 @@ fn header_row(text: &str, separator: u8) -> Option<usize> {
 
 fn number(cell: &str) -> Option<f64> {
     cell.replace(',', ".").replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// For a table whose header is known, as a run's own is.
+impl Table {
+    /// The csv crate counts lines by their line feeds.
+    pub fn text(bytes: &[u8]) -> String {
+        encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    }
+
+    /// Each with its line.
+    pub fn rows_under<'a>(
+        text: &'a str,
+        is_header: &dyn Fn(&csv::StringRecord) -> bool,
+    ) -> Option<impl Iterator<Item = Row> + use<'a>> {
+        SEPARATORS.into_iter().find_map(|separator| {
+            let mut rows = rows(text, separator);
+            let has_header = rows.by_ref().take(MAX_PREAMBLE).any(|(_, row)| is_header(&row));
+            has_header.then_some(rows)
+        })
+    }
+
+    /// A cell's number, which need not be finite.
+    pub fn value(cell: &str) -> Option<f64> {
+        number(cell).or_else(|| cell.parse().ok())
+    }
 }

@@ -6,7 +6,7 @@ use super::bookmark::Bookmark;
 use super::{Command, Session};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::output::{Archive, ArchiveWriter};
+use crate::output::{Archive, ArchiveWriter, Sealed};
 use crate::param::{Param, Value};
 use crate::scene::{Location, SceneSource};
 use crate::sim::{Array, Clock, DEFAULT_PARTICLES, Model, Simulation};
@@ -48,6 +48,7 @@ impl Session {
             Simulation::shaped_for(gpu, model.clone(), &bookmark.state)?,
         );
         session.return_to(bookmark, false, |array| archive.read_into(&entry(&array), &array.bytes))?;
+        archive.close();
         for &(param, value) in changes {
             session.apply(Command::Set(param, value))?;
         }
@@ -56,6 +57,10 @@ impl Session {
 
     /// Until it has succeeded, the file at `path` stays as it was.
     pub fn save_checkpoint(&mut self, path: &Path) -> Result<()> {
+        self.draft_checkpoint(path)?.draft.keep()
+    }
+
+    pub(super) fn draft_checkpoint(&mut self, path: &Path) -> Result<Sealed> {
         let bookmark = self.bookmark()?;
         // JSON has no NaN, and a file that cannot be read must not replace one that can.
         serde_json::to_value(&bookmark).and_then(serde_json::from_value::<Bookmark>).map_err(|_| {

@@ -19,12 +19,9 @@ impl Export {
     /// For all that is due from the session's last step to the time `end`.
     pub fn start(folder: RunFolder, session: &Session, end: f64) -> Result<Self> {
         let (output, written) = (&session.settings.output, session.simulation.clock.last_step_began());
-        let frames = if output.has_frames() {
-            FrameTimes::new(&session.scene, output.fps, written, end)?
-        } else {
-            FrameTimes::NONE
-        };
-        let writer = folder.begin(&session.simulation.model, output, written)?;
+        let frames = FrameTimes::new(output.fps, written, end);
+        let count = if output.has_frame_files() { frames.count_files(&session.scene)? } else { Some(0) };
+        let writer = folder.begin(&session.simulation.model, output, written, count)?;
         Ok(Self { writer, frames, output: output.clone(), end, next_checkpoint: checkpoint_after(session) })
     }
 
@@ -71,7 +68,7 @@ impl Export {
     pub fn checkpoint(&mut self, session: &mut Session) -> Result<()> {
         self.writer.flush()?;
         self.next_checkpoint = checkpoint_after(session);
-        session.save_checkpoint(&self.writer.checkpoint_path())
+        self.writer.keep_checkpoint(session.draft_checkpoint(&self.writer.checkpoint_path())?)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Export, Session};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::output::RunFolder;
 use crate::sim::Row;
 
@@ -63,7 +63,7 @@ impl Filing {
     /// `so_far` is how the export has gone.
     pub fn stop(&mut self, so_far: Result<()>) {
         if let Some(Export { mut writer, .. }) = self.export.take() {
-            self.end(so_far.and(writer.flush()).map(|()| writer.path));
+            self.end(so_far.and(writer.flush()).map(|()| writer.folder().into()));
         }
     }
 
@@ -73,10 +73,5 @@ impl Filing {
 }
 
 fn start(path: &Path, session: &Session) -> Result<Export> {
-    if !session.settings.output.has_frames() {
-        return Err(
-            Error::input("there is nothing to export").help("tick the particles, the surface or the foam")
-        );
-    }
     Export::start(RunFolder::claim(path, None, false)?, session, f64::INFINITY)
 }

@@ -41,7 +41,7 @@ fn results(folder: &Path) -> BTreeMap<String, Vec<u8>> {
             let mut records: Vec<_> = bytes.rchunks(16).collect();
             records.sort_unstable();
             bytes = records.concat();
-        } else if ["checkpoint.undine", "scene.toml"].contains(&name.as_str()) {
+        } else if ["checkpoint.undine", "scene.toml", "undine-files.txt"].contains(&name.as_str()) {
             bytes.clear();
         }
         (name, bytes)

@@ -20,7 +20,7 @@ fn run_writes_frames_and_a_scene_that_repeats_it() {
     let folder = tempdir().unwrap();
     let run = |arguments: &str| json(undine(folder.path(), &format!("run --seconds 0.11 {arguments}")));
     let (report, out) = (run("drop --set fluid.particles=3000 --out out"), folder.path().join("out"));
-    assert_eq!(files_in(&out).len(), 5 + 5);
+    assert_eq!(files_in(&out).len(), 5 + 6);
     let series: serde_json::Value =
         serde_json::from_slice(&std::fs::read(out.join("particles.vtk.series")).unwrap()).unwrap();
     assert_eq!(series["files"][4], serde_json::json!({ "name": "particles_0004.vtk", "time": 0.11 }));
@@ -56,8 +56,10 @@ fn run_writes_frames_and_a_scene_that_repeats_it() {
             "particles_0002.vtk",
             "particles_mine.vtk",
             "poses.csv",
+            "scene-as-run.toml",
             "scene.json",
-            "scene.toml"
+            "scene.toml",
+            "undine-files.txt"
         ]
     );
 }
@@ -149,7 +151,8 @@ fn every_listed_scene_runs_on_every_listed_device() {
     let command = |arguments: &str| json(undine(folder.path(), arguments));
     let scenes = command("scenes");
     assert_eq!(scenes.as_array().unwrap().len(), BUILT_IN.len());
-    for device in command("devices").as_array().unwrap() {
+    for device in command("devices").as_array().unwrap().iter().filter(|device| device["obstacle"].is_null())
+    {
         for scene in scenes.as_array().unwrap() {
             let report = command(&format!(
                 "run {} --seconds 0.3 --set fluid.particles=3000 --device {}",
@@ -178,7 +181,7 @@ fn a_damaged_cache_entry_is_rebuilt() {
         json(run)["state_hash"].clone()
     };
     let (first, cache) = (hash(), folder.path().join("undine"));
-    let entry = cache.join(&files_in(&cache)[0]);
+    let entry = cache.join(files_in(&cache).iter().find(|name| name.starts_with("program")).unwrap());
     let modified = || entry.metadata().unwrap().modified().unwrap();
     let written = modified();
     assert_eq!((hash(), modified()), (first.clone(), written));

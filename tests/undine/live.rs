@@ -153,7 +153,7 @@ fn an_edit_restarts_only_when_it_must_and_a_bad_one_keeps_the_run() {
 
 #[test]
 fn the_windows_runner_pauses_steps_stops_at_a_fault_and_resets() {
-    let gl = Gl::headless("").unwrap();
+    let gl = Gl::headless(&gpu().device).unwrap();
     let sharing = Sharing::open(&gl, &gpu().device, Wish::Copy).unwrap();
     let tiny = "domain.max = [0.016, 0.01, 0.006]\nfluid = { particles = 500, ro0 = 0.1 }";
     let mut runner =

@@ -12,7 +12,8 @@ use clap::Args;
 
 use self::cases::{CASES, Case};
 use self::outcome::{Outcome, Times};
-use super::options::{DeviceChoice, Format, Overrides, seconds, tell};
+use super::machine::DeviceChoice;
+use super::options::{Format, Overrides, seconds, tell};
 use super::progress::Progress;
 use crate::error::Result;
 use crate::gpu::{DeviceKind, Gpu};
@@ -57,7 +58,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
         let obstacle = || {
             Footprint::on(&gpu.device, &model)
                 .err()
-                .or_else(|| case.is_drawn.then(|| Gl::headless(&gpu.device.name).err())?)
+                .or_else(|| case.is_drawn.then(|| Gl::headless(&gpu.device).err())?)
         };
         if let Some(error) = arguments.cases.is_empty().then(obstacle).flatten() {
             tell(format_args!("note: {} is left out: {}", case.name, error.message));
@@ -92,7 +93,7 @@ fn model_of(case: &Case, overrides: &[String]) -> Result<Model> {
 
 /// `start` is when the scene began to be read.
 fn measure(case: &Case, model: Model, start: Instant, gpu: &Gpu, bandwidth: f64) -> Result<Outcome> {
-    let gl = case.is_drawn.then(|| Gl::headless(&gpu.device.name)).transpose()?;
+    let gl = case.is_drawn.then(|| Gl::headless(&gpu.device)).transpose()?;
     let sharing = gl.as_ref().map(|gl| Sharing::open(gl, &gpu.device, Wish::Auto)).transpose()?;
     let mut session = Session::new(sharing.as_ref().map_or(gpu, |sharing| &sharing.gpu), model)?;
     session.is_drawn = gl.is_some();

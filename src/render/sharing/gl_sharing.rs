@@ -12,12 +12,12 @@ use crate::error::Result;
 use crate::gpu::{Buffer, Device, Gpu};
 use crate::render::Gl;
 
-const EXTENSION: &str = if cfg!(target_os = "macos") { "cl_APPLE_gl_sharing" } else { "cl_khr_gl_sharing" };
+pub(super) const EXTENSION: &str =
+    if cfg!(target_os = "macos") { "cl_APPLE_gl_sharing" } else { "cl_khr_gl_sharing" };
 
 struct GlSharing;
 
 pub(super) fn open(gl: &Gl, device: &Device) -> Result<(Gpu, Box<dyn Allocator>)> {
-    device.require(EXTENSION)?;
     Ok((Gpu::open_with(device, properties(gl.display.raw_display(), gl.raw_context)?)?, Box::new(GlSharing)))
 }
 

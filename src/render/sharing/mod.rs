@@ -10,16 +10,19 @@ mod external;
 mod gl_sharing;
 mod probe;
 mod route;
+mod trial;
 mod vertices;
 
 pub use route::{Route, Wish};
+pub use trial::try_route;
 pub use vertices::{SharedVertices, VertexTexture, VertexWriter};
 
+use self::probe::Probe;
 use super::{Gl, Layout, Studio};
 use crate::error::{Error, Result};
 use crate::gpu::{Device, Gpu};
 use crate::sim::{Footprint, Model};
-use crate::{files, text};
+use crate::text;
 
 /// Makes buffers that both APIs see, by one route.
 trait Allocator {
@@ -37,18 +40,12 @@ pub struct Sharing {
 
 impl Sharing {
     pub fn open(gl: &Gl, device: &Device, wish: Wish) -> Result<Self> {
-        let marker = |route: Route| files::cache_file(&format!("trying-{route:?}-{}", device.fingerprint()));
-        let ((gpu, allocator), route, refusals) = route::first_that_works(wish, marker, |route| {
-            let (gpu, allocator) = match route {
-                Route::GlSharing => gl_sharing::open(gl, device),
-                #[cfg(target_os = "linux")]
-                Route::ExternalMemory => external::open(gl, device),
-                #[cfg(not(target_os = "linux"))]
-                Route::ExternalMemory => Err(Error::failure("it is built for Linux only")),
-                Route::Copy => copy::open(device),
-            }?;
-            probe::check(gl, &gpu, &allocator.allocate(gl, &gpu, probe::VERTICES)?)?;
-            Ok((gpu, allocator))
+        let ((gpu, allocator), route, refusals) = route::first_that_works(wish, |route| {
+            require(device, route)?;
+            if route != Route::Copy {
+                trial::pass(gl, device, route, wish)?;
+            }
+            open_route(gl, device, route)
         })?;
         Ok(Self { gpu, route, refusals, allocator })
     }
@@ -76,6 +73,29 @@ impl Sharing {
         }
         check_vertices(Layout::capacity(particles), most_vertices)
     }
+}
+
+/// What the driver must advertise for a route.
+fn require(device: &Device, route: Route) -> Result<()> {
+    match route {
+        Route::GlSharing => device.require(gl_sharing::EXTENSION),
+        Route::ExternalMemory => device.require("cl_khr_external_memory_opaque_fd"),
+        Route::Copy => Ok(()),
+    }
+}
+
+/// It has carried vertices when this returns.
+fn open_route(gl: &Gl, device: &Device, route: Route) -> Result<(Gpu, Box<dyn Allocator>)> {
+    let (gpu, allocator) = match route {
+        Route::GlSharing => gl_sharing::open(gl, device),
+        #[cfg(target_os = "linux")]
+        Route::ExternalMemory => external::open(gl, device),
+        #[cfg(not(target_os = "linux"))]
+        Route::ExternalMemory => Err(Error::failure("it is built for Linux only")),
+        Route::Copy => copy::open(device),
+    }?;
+    Probe::check(gl, &gpu, &*allocator)?;
+    Ok((gpu, allocator))
 }
 
 fn check_vertices(needed: usize, most: u64) -> Result<()> {

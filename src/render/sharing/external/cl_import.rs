@@ -11,7 +11,7 @@ use ocl::core::{self, Mem, MemFlags};
 use super::Uuid;
 use super::vulkan::Memory;
 use crate::error::{Doing, Error, Result};
-use crate::gpu::{Buffer, Device, Gpu};
+use crate::gpu::{Buffer, Device, Gpu, address_of};
 use crate::render::sharing::vertices::Handover;
 
 const CL_DEVICE_UUID_KHR: u32 = 0x106A;
@@ -45,20 +45,17 @@ pub fn uuid(device: &Device) -> Result<Uuid> {
 
 impl Importer {
     pub fn new(device: &Device) -> Result<Self> {
-        device.require("cl_khr_external_memory_opaque_fd")?;
-        // SAFETY: the types are those of cl.h and cl_ext.h, and the loader stays linked.
+        // SAFETY: the types are those of cl.h and cl_ext.h, and the loader stays loaded.
         unsafe {
             let extension = |name| {
                 let address =
                     core::get_extension_function_address_for_platform(&device.platform_id, name, None)?;
                 Result::<_>::Ok(std::mem::transmute::<*mut c_void, EnqueueMemObjects>(address))
             };
-            // Looked up, not linked: a loader older than OpenCL 3.0 must still start the program.
-            let loader = libloading::os::unix::Library::this();
+            let create = address_of("clCreateBufferWithProperties")
+                .ok_or_else(|| Error::failure("the OpenCL loader is older than 3.0"))?;
             Ok(Self {
-                create: *loader
-                    .get(b"clCreateBufferWithProperties")
-                    .doing("find OpenCL 3.0 in the loader")?,
+                create: std::mem::transmute::<*mut c_void, CreateBufferWithProperties>(create),
                 acquire: extension("clEnqueueAcquireExternalMemObjectsKHR")?,
                 release: extension("clEnqueueReleaseExternalMemObjectsKHR")?,
             })
