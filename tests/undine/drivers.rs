@@ -207,3 +207,16 @@ fn setup_installs_a_driver_for_each_card_that_lacks_one() {
         assert_eq!(installed_by_setup(vendors, &devices), expected);
     }
 }
+
+/// With no AMD card, Clover is a platform that has no device, and rusticl one whose devices are not enabled.
+#[test]
+fn mesas_drivers_beside_pocl_do_not_get_in_the_way() {
+    let vendors = tempfile::tempdir().unwrap();
+    for name in ["mesa.icd", "rusticl.icd", "pocl.icd"] {
+        std::fs::copy(Path::new("/etc/OpenCL/vendors").join(name), vendors.path().join(name)).ok();
+    }
+    assert!(vendors.path().read_dir().unwrap().count() > 1, "scripts/test installs mesa-opencl-icd");
+    let mut command = undine(vendors.path(), RUN);
+    command.env("OCL_ICD_VENDORS", vendors.path()).env_remove("OCL_ICD_FILENAMES");
+    assert!(json(command)["steps"].as_u64().unwrap() > 0);
+}

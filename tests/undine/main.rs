@@ -14,6 +14,7 @@ mod incompressible;
 mod liquids;
 mod live;
 mod motion;
+mod packed;
 mod physics;
 mod pictures;
 mod probes;

@@ -25,7 +25,6 @@ enum Home {
     /// Of X11, Windows or macOS.
     Window,
     Wayland,
-    #[cfg_attr(any(windows, target_os = "macos"), expect(dead_code))]
     EglDevice,
 }
 
