@@ -1,19 +1,26 @@
 //! STL, OBJ and PLY files, text or binary.
 
-use std::borrow::Cow;
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use glam::DVec3;
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult};
 
-use super::Mesh;
+use super::{Mesh, unlabel};
 use crate::text;
 
 const MAX_TRIANGLES: usize = 10_000_000;
 
 /// Cutting a concave polygon into triangles takes time with the square of its corners.
 const MAX_CORNERS: usize = 20_000;
+
+/// A binary STL file: a title, the count of triangles, and the triangles.
+const STL_TITLE: usize = 80;
+const STL_HEADER: usize = STL_TITLE + 4;
+const STL_TRIANGLE: usize = 50;
+
+const PLY_AXES: [&str; 3] = ["x", "y", "z"];
+const PLY_CORNERS: [&str; 2] = ["vertex_indices", "vertex_index"];
 
 #[derive(Default)]
 struct Soup {
@@ -85,13 +92,9 @@ fn triangulate(points: &[DVec3]) -> Vec<usize> {
     earcutr::earcut(&flat, &[], 2).unwrap_or_default()
 }
 
-fn stl(bytes: &[u8]) -> Result<Soup, String> {
-    // The library goes by a binary file's length, so it would take one cut short for a whole one.
-    let claimed = bytes.get(80..).and_then(<[u8]>::first_chunk).filter(|count| {
-        count[3] < b'\t' || !bytes.trim_ascii_start().starts_with(b"solid") && bytes.contains(&0)
-    });
-    let (claimed, held) =
-        (claimed.map_or(0, |count| u32::from_le_bytes(*count) as usize), bytes.len().saturating_sub(84) / 50);
+/// The library would take a title that starts with `solid` for text, and a file cut short for a whole one.
+fn binary_stl(bytes: &[u8], claimed: usize) -> Result<Vec<u8>, String> {
+    let held = bytes.len().saturating_sub(STL_HEADER) / STL_TRIANGLE;
     if claimed > held {
         return Err(format!(
             "it is cut short: it claims {} triangles and holds {}",
@@ -100,11 +103,18 @@ fn stl(bytes: &[u8]) -> Result<Soup, String> {
         ));
     }
     too_many(claimed)?;
-    // Nor does it take padding after a binary file, or keywords in capitals.
-    let bytes = if claimed > 0 {
-        Cow::from(&bytes[..84 + 50 * claimed])
-    } else {
-        encoding_rs::UTF_8.decode(bytes).0.to_ascii_lowercase().into_bytes().into()
+    Ok([&[0; STL_TITLE], &bytes[STL_TITLE..STL_HEADER + STL_TRIANGLE * claimed]].concat())
+}
+
+fn stl(bytes: &[u8]) -> Result<Soup, String> {
+    let claimed =
+        bytes.get(STL_TITLE..).and_then(<[u8]>::first_chunk).map(|count| u32::from_le_bytes(*count) as usize);
+    let fills_file = claimed.is_some_and(|claimed| bytes.len() == STL_HEADER + STL_TRIANGLE * claimed);
+    let text = if fills_file { None } else { unlabel::stl(&encoding_rs::UTF_8.decode(bytes).0) };
+    let bytes = match (text, claimed) {
+        (Some(text), _) => text.into_bytes(),
+        (None, Some(claimed)) if bytes.contains(&0) => binary_stl(bytes, claimed)?,
+        _ => return Err("it holds no facet".into()),
     };
     let mut soup = Soup::default();
     for part in mesh_loader::stl::from_slice(&bytes).map_err(|error| error.to_string())?.meshes {
@@ -116,8 +126,7 @@ fn stl(bytes: &[u8]) -> Result<Soup, String> {
 }
 
 fn obj(bytes: &[u8]) -> Result<Soup, String> {
-    // A backslash continues a line.
-    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\\\r\n", " ").replace("\\\n", " ");
+    let text = unlabel::obj(&encoding_rs::UTF_8.decode(bytes).0);
     // The library would hold them all first.
     too_many(text.lines().filter(|line| line.starts_with("f ")).count())?;
     let mut cursor = Cursor::new(text.as_bytes());
@@ -159,12 +168,12 @@ impl PropertyAccess for PlyElement {
     }
 
     fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
-        if let Some(axis) = ["x", "y", "z"].iter().position(|axis| *axis == name) {
+        if let Some(axis) = PLY_AXES.iter().position(|axis| *axis == name) {
             self.position[axis] = match property {
                 Property::Double(value) => value,
                 other => other.to_f32_lossy().map_or(f64::NAN, f64::from),
             };
-        } else if name == "vertex_indices" || name == "vertex_index" {
+        } else if PLY_CORNERS.contains(&name) {
             let Some(corners) = property.to_u32_list() else { return PropertyAccessResult::UnsupportedType };
             self.corners = corners;
         }
@@ -173,7 +182,12 @@ impl PropertyAccess for PlyElement {
 }
 
 fn ply(bytes: &[u8]) -> Result<Soup, String> {
-    let (parser, mut reader) = (Parser::<PlyElement>::new(), Reader::new(bytes));
+    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    lines.find(|line| line.trim_ascii() == b"end_header").ok_or("it has no line `end_header`")?;
+    let (header, body) = bytes.split_at(bytes.len() - lines.map(<[u8]>::len).sum::<usize>());
+    let wanted = [&["vertex", "face"][..], &PLY_AXES, &PLY_CORNERS].concat();
+    let header = unlabel::ply_header(&encoding_rs::UTF_8.decode(header).0, &wanted);
+    let (parser, mut reader) = (Parser::<PlyElement>::new(), Reader::new(header.as_bytes().chain(body)));
     let header = parser.read_header(&mut reader).map_err(|error| error.to_string())?;
     if let Some(element) = header.elements.values().find(|element| element.count > bytes.len()) {
         return Err(format!(

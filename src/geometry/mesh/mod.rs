@@ -6,6 +6,7 @@ mod formats;
 mod inside;
 mod orient;
 mod repair;
+mod unlabel;
 
 use std::fmt;
 
