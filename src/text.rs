@@ -50,17 +50,21 @@ pub fn choices(words: &[&str]) -> String {
     }
 }
 
-/// The word that `typed` most likely stands for, if any is near.
+/// The word of which `typed` is a misspelling, if there is one.
 pub fn nearest<'a>(typed: &str, words: &[&'a str]) -> Option<&'a str> {
     let typed: String = typed.to_lowercase().chars().take(64).collect();
-    let likeness = |word: &str| {
-        strsim::normalized_damerau_levenshtein(&typed, word).max(strsim::jaro_winkler(&typed, word) - 0.3)
+    let near = words.iter().filter_map(|&word| Some((slips(&typed, &word.to_lowercase())?, word)));
+    near.min_by_key(|&(slips, _)| slips).map(|(_, word)| word)
+}
+
+/// Letters that are wrong, missing, extra or swapped, if they are at most about one in four. The parts
+/// of a dotted key count one by one, so that a shared section does not make two names alike.
+fn slips(typed: &str, word: &str) -> Option<usize> {
+    let in_part = |(typed, word): (&str, &str)| {
+        let letters = typed.chars().count().max(word.chars().count());
+        Some(strsim::damerau_levenshtein(typed, word)).filter(|slips| 4 * slips <= letters + 1)
     };
-    words
-        .iter()
-        .copied()
-        .filter(|word| likeness(word) >= 0.5)
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    typed.rsplit('.').zip(word.rsplit('.')).map(in_part).sum()
 }
 
 /// A remedy for a word that is not one of `words`.

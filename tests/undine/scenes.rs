@@ -55,6 +55,29 @@ fn each_mistake_is_named_with_its_place_and_remedy() {
 }
 
 #[test]
+fn only_a_misspelling_gets_a_suggestion() {
+    let help = |text| Scene::parse("bad.toml", text, &[]).expect_err(text).to_string();
+    for (text, meant) in [
+        ("[[solid]]\ncolour = [1, 0, 0]", "color"),
+        ("[[solid]]\nradius = 0.1\ncentre = [1, 0, 0]", "center"),
+        ("[[solid]]\ndesnity = 500", "density"),
+        ("fluid.surfacetenson = 1", "surface_tension"),
+        ("[[event]]\nset.fluid.viscocity = 1", "fluid.viscosity"),
+    ] {
+        assert!(help(text).contains(&format!("did you mean `{meant}`?")), "{}", help(text));
+    }
+    for (text, listed) in [
+        ("[[solid]]\nmass = 1", "`density`"),
+        ("[[drain]]\nmass = 1", "`shape`, `min` or `max`"),
+        ("[[solid]]\nvelocity = [1, 0, 0]", "`motion`"),
+        ("fluid.g = 1", "`viscosity`"),
+        ("[[event]]\nset.fluid.g = 1", "`domain.gravity`"),
+    ] {
+        assert!(help(text).contains(listed) && !help(text).contains("did you mean"), "{}", help(text));
+    }
+}
+
+#[test]
 fn a_scene_reads_the_same_however_it_was_saved_or_typed() {
     let clean = "[domain]\nmax = [2.0, 1.0, 1.0]\nperiodic = [\"z\"]\n[fluid]\nro0 = 900.0\n[[fill]]\nshape = \"sphere\"\n";
     let typed = "\u{feff}# Title\r\n\r\n[Domain]\r\nMax=[2,1,1,]\r\nperiodic='Z'\r\n\r\n[FLUID]\r\n\tRo0 = 9e2\r\n[fill]\r\nshape='Sphere'";
