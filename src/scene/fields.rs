@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::linked::LinkedFile;
 use super::node::{Data, Entry, Node};
 use super::overrides;
-use super::property::{Content, Property};
+use super::property::{Content, Property, split_names};
 use crate::error::{Error, Result};
 use crate::param::{COORDINATE, Kind, PARAMS, Param, Range, Stored, Value};
 use crate::text;
@@ -125,7 +125,10 @@ impl<'a> Fields<'a> {
 
     /// Lets a key stand that has no effect as things are.
     pub fn ignore(&self, name: &'static str) {
-        self.known.borrow_mut().push(name);
+        let mut known = self.known.borrow_mut();
+        if !known.contains(&name) {
+            known.push(name);
+        }
     }
 
     pub fn get<T: Stored>(&self, key: Key, mut default: T) -> Result<T> {
@@ -165,6 +168,20 @@ impl<'a> Fields<'a> {
         };
         self.note(Key::new(name, "", Kind::Flag, help), Content::Text(text.clone().unwrap_or_default()));
         Ok(text)
+    }
+
+    /// A list of texts, or one text with commas. It is empty if the key is not there.
+    pub fn names(&self, name: &'static str, help: &'static str) -> Result<Vec<String>> {
+        let nodes = self.node.child(name).map_or(&[][..], Node::as_list);
+        let texts = nodes.iter().map(|node| match &node.data {
+            Data::Text(text) => Ok(text.as_str()),
+            _ => {
+                Err(self.refuse(name, &format!("`{name}` must be a list of names"), "put each in \"quotes\""))
+            }
+        });
+        let names = texts.collect::<Result<Vec<_>>>()?.join(", ");
+        self.note(Key::new(name, "", Kind::Flag, help), Content::Names(names.clone()));
+        Ok(split_names(&names))
     }
 
     /// The key `file`, which must be there. It is noted as a whole path, which holds from any folder.
@@ -227,11 +244,7 @@ impl<'a> Fields<'a> {
 
     /// The tables of a `[[name]]` list. A lone `[name]` is a list of one.
     pub fn objects(&self, name: &str, most: usize) -> Result<Vec<Fields<'a>>> {
-        let nodes = match self.node.child(name) {
-            None => &[],
-            Some(Node { data: Data::List(items), .. }) => items.as_slice(),
-            Some(node) => std::slice::from_ref(node),
-        };
+        let nodes = self.node.child(name).map_or(&[][..], Node::as_list);
         if let Some(extra) = nodes.get(most) {
             return Err(Error::input(format!(
                 "the scene has {} of [[{name}]]",

@@ -20,6 +20,8 @@ mod schema;
 mod shapes;
 mod source;
 mod table;
+mod track;
+mod units;
 mod write;
 
 use std::collections::HashMap;

@@ -5,28 +5,11 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3, EulerRot};
 
-use super::MAX_SECONDS;
 use super::fields::{Fields, Key};
-use super::table::{Column, Table};
+use super::track;
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::param::{COORDINATE, Kind, Range};
-use crate::text;
-
-/// Between waypoints a solid turns about one axis by the shortest way, so a larger turn is cut up.
-const MAX_TURN: f64 = 20.0;
-const MAX_WAYPOINTS: f64 = 2e6;
-
-/// Each column's names, the usual one first, and its unit.
-const COLUMNS: [(&[&str], &str); 7] = [
-    (&["t", "time"], "s"),
-    (&["x"], "m"),
-    (&["y"], "m"),
-    (&["z"], "m"),
-    (&["rx"], "degrees"),
-    (&["ry"], "degrees"),
-    (&["rz"], "degrees"),
-];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Motion {
@@ -46,6 +29,8 @@ pub enum Motion {
     Table {
         center: DVec3,
         waypoints: Arc<[Waypoint]>,
+        /// Where its file can be read in two ways, and the keys that settle it.
+        doubts: Vec<String>,
     },
 }
 
@@ -72,7 +57,7 @@ impl Motion {
     /// Where it has things at time 0.
     pub fn start(&self) -> DAffine3 {
         match self {
-            Self::Table { center, waypoints } => {
+            Self::Table { center, waypoints, .. } => {
                 DAffine3::from_rotation_translation(waypoints[0].rotation, *center + waypoints[0].shift)
                     * DAffine3::from_translation(-*center)
             }
@@ -91,7 +76,7 @@ impl Motion {
                 .map(|step| turned(*center, DQuat::from_axis_angle(*axis, TAU * f64::from(step) / 180.0)))
                 .fold(bounds, Bounds::union),
             Self::Sway { amplitude, .. } => bounds.moved(*amplitude).union(bounds.moved(-*amplitude)),
-            Self::Table { center, waypoints } => waypoints
+            Self::Table { center, waypoints, .. } => waypoints
                 .iter()
                 .map(|waypoint| turned(*center, waypoint.rotation).moved(waypoint.shift))
                 .fold(bounds, Bounds::union),
@@ -111,7 +96,7 @@ impl Motion {
             Self::Still => 0.0,
             Self::Spin { center, axis, frequency } => fastest(*center, TAU * frequency * *axis),
             Self::Sway { amplitude, frequency } => TAU * frequency * amplitude.length(),
-            Self::Table { center, waypoints } => {
+            Self::Table { center, waypoints, .. } => {
                 let rates = waypoints.windows(2).map(|pair| (pair[0].rotation, pair[0].rates(&pair[1])));
                 rates
                     .map(|(rotation, (velocity, spin))| {
@@ -131,78 +116,61 @@ pub fn rotation(degrees: DVec3) -> DQuat {
 /// The `motion` of a solid or of the domain, whose own centre is `middle`.
 pub(super) fn read(owner: &Fields, middle: DVec3) -> Result<Motion> {
     owner.within("motion", |fields| {
-        let implied = [("file", "table"), ("rpm", "spin"), ("amplitude", "sway")].into_iter().find(|(key, _)| fields.has(key));
+        let implied = [("file", "table"), ("rpm", "spin"), ("amplitude", "sway")]
+            .into_iter()
+            .find(|(key, _)| fields.has(key));
         let center = || fields.get(Key::place("center", "The point that it turns about."), middle);
-        Ok(match fields.word("kind", &["none", "spin", "sway", "table"], implied.map_or("none", |(_, kind)| kind), "How it moves.")? {
-            "spin" => {
-                let (center, axis) = (center()?, fields.unit_vector(Key::direction("axis", "The axis that it turns about."), DVec3::Z)?);
-                let rpm: f64 = fields.get(Key::new("rpm", "1/min", Kind::Number(Range::new(-1e6, 1e6)), "Turns a minute, by the right-hand rule."), 30.0)?;
-                Motion::Spin { center, axis: axis * rpm.signum(), frequency: rpm.abs() / 60.0 }
-            }
-            "sway" => Motion::Sway {
-                amplitude: fields.get(Key::new("amplitude", "m", Kind::Vector(COORDINATE), "It moves by amplitude · sin(2πt/period)."), 0.05 * DVec3::X)?,
-                frequency: 1.0 / fields.get(Key::new("period", "s", Kind::Number(Range::new(1e-4, 1e6)), "The time of one swing there and back."), 1.0)?,
+        Ok(
+            match fields.word(
+                "kind",
+                &["none", "spin", "sway", "table"],
+                implied.map_or("none", |(_, kind)| kind),
+                "How it moves.",
+            )? {
+                "spin" => {
+                    let (center, axis) = (
+                        center()?,
+                        fields
+                            .unit_vector(Key::direction("axis", "The axis that it turns about."), DVec3::Z)?,
+                    );
+                    let rpm: f64 = fields.get(
+                        Key::new(
+                            "rpm",
+                            "1/min",
+                            Kind::Number(Range::new(-1e6, 1e6)),
+                            "Turns a minute, by the right-hand rule.",
+                        ),
+                        30.0,
+                    )?;
+                    Motion::Spin { center, axis: axis * rpm.signum(), frequency: rpm.abs() / 60.0 }
+                }
+                "sway" => Motion::Sway {
+                    amplitude: fields.get(
+                        Key::new(
+                            "amplitude",
+                            "m",
+                            Kind::Vector(COORDINATE),
+                            "It moves by amplitude · sin(2πt/period).",
+                        ),
+                        0.05 * DVec3::X,
+                    )?,
+                    frequency: 1.0
+                        / fields.get(
+                            Key::new(
+                                "period",
+                                "s",
+                                Kind::Number(Range::new(1e-4, 1e6)),
+                                "The time of one swing there and back.",
+                            ),
+                            1.0,
+                        )?,
+                },
+                "table" => {
+                    let (waypoints, doubts) = track::read(fields)?;
+                    Motion::Table { center: center()?, waypoints, doubts }
+                }
+                _ => Motion::Still,
             },
-            "table" => {
-                let file = fields.file("A CSV file: t, then any of x, y, z, rx, ry, rz.")?;
-                let waypoints = Table::read(&file).and_then(|table| waypoints(&table));
-                let help = "it needs a header such as `t,x,rz` and a row of numbers for each time, in s, m and degrees; thin out one that is too long";
-                Motion::Table { waypoints: waypoints.map_err(|reason| file.refuse(fields, &reason, help))?, center: center()? }
-            }
-            _ => Motion::Still,
-        })
+        )
     })
-}
-
-fn waypoints(table: &Table) -> Result<Arc<[Waypoint]>, String> {
-    let mut columns: [Option<&Column>; 7] = [None; 7];
-    for column in &table.columns {
-        let names = COLUMNS.map(|(names, _)| names[0]);
-        let place = COLUMNS.iter().position(|(names, _)| names.contains(&column.name.as_str()));
-        let place = place.ok_or_else(|| {
-            format!("it has a column `{}`; the columns are {}", column.name, names.join(", "))
-        })?;
-        if !column.unit.is_empty() && column.unit != COLUMNS[place].1 {
-            return Err(format!(
-                "its column `{}` is in {}, not {}",
-                column.name, column.unit, COLUMNS[place].1
-            ));
-        }
-        if columns[place].replace(column).is_some() {
-            return Err(format!("it has two columns `{}`", column.name));
-        }
-    }
-    let times = &columns[0].ok_or("it has no column `t`")?.values;
-    let value = |column: usize, row: usize| columns[column].map_or(0.0, |column| column.values[row]);
-    let pose =
-        |row: usize| [1, 4].map(|first| DVec3::from_array([0, 1, 2].map(|axis| value(first + axis, row))));
-    for (row, line) in table.lines.iter().enumerate() {
-        if !(0.0..=MAX_SECONDS).contains(&times[row])
-            || pose(row).iter().any(|part| part.abs().max_element() > COORDINATE.max)
-        {
-            return Err(format!(
-                "line {line} is out of range: t goes from 0 to {}",
-                text::exact(MAX_SECONDS)
-            ));
-        }
-        if row > 0 && times[row] < times[row - 1] + 1e-9 {
-            return Err(format!("t does not rise on line {line}"));
-        }
-    }
-
-    let pieces =
-        |row: usize| ((pose(row)[1] - pose(row - 1)[1]).abs().max_element() / MAX_TURN).ceil().max(1.0);
-    if (1..times.len()).map(pieces).sum::<f64>() > MAX_WAYPOINTS {
-        return Err("it turns through too many revolutions; `spin` does that".into());
-    }
-    let waypoint = |time, [shift, degrees]: [DVec3; 2]| Waypoint { time, shift, rotation: rotation(degrees) };
-    let mut waypoints = vec![waypoint(0.0, pose(0))];
-    waypoints.extend((times[0] > 0.0).then(|| waypoint(times[0], pose(0))));
-    for row in 1..times.len() {
-        for share in (1..=pieces(row) as u32).map(|piece| f64::from(piece) / pieces(row)) {
-            let between = [0, 1].map(|part| pose(row - 1)[part].lerp(pose(row)[part], share));
-            waypoints.push(waypoint(times[row - 1] + share * (times[row] - times[row - 1]), between));
-        }
-    }
-    Ok(waypoints.into())
 }

@@ -59,6 +59,11 @@ impl Node {
         self.place.span.clone().map_or("", |span| &self.place.source.text[span])
     }
 
+    /// A lone value is a list of one.
+    pub fn as_list(&self) -> &[Self] {
+        if let Data::List(items) = &self.data { items } else { std::slice::from_ref(self) }
+    }
+
     /// A table's value by key, or a list's by index.
     pub fn child(&self, key: &str) -> Option<&Self> {
         match &self.data {

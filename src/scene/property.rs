@@ -69,15 +69,29 @@ pub struct Property {
 pub enum Content {
     Value(Kind, Value),
     Text(String),
+    /// A list, as the panel edits it: with commas between the names.
+    Names(String),
+}
+
+pub(super) fn split_names(names: &str) -> Vec<String> {
+    if names.trim().is_empty() {
+        Vec::new()
+    } else {
+        names.split(',').map(|name| name.trim().into()).collect()
+    }
 }
 
 impl Content {
     /// As TOML; `None` where the key is best left out.
     pub fn to_toml(&self) -> Option<String> {
         match self {
-            Self::Value(_, Value::Auto) => None,
+            Self::Value(_, Value::Auto | Value::Word("auto")) => None,
             Self::Value(_, value) => Some(value.to_string()),
             Self::Text(text) => (!text.is_empty()).then(|| toml_edit::Value::from(text).to_string()),
+            Self::Names(names) => {
+                let names = toml_edit::Array::from_iter(split_names(names));
+                (!names.is_empty()).then(|| names.to_string())
+            }
         }
     }
 }

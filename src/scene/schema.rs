@@ -125,10 +125,10 @@ fn add_all(object: &mut Json, properties: &[Property]) {
             &mut owner["properties"][name]
         });
         if slot.is_null() {
-            let kind = if let Content::Value(kind, _) = content {
-                of_kind(*kind)
-            } else {
-                json!({ "type": "string" })
+            let kind = match content {
+                Content::Value(kind, _) => of_kind(*kind),
+                Content::Text(_) => json!({ "type": "string" }),
+                Content::Names(_) => json!({ "type": ["array", "string"], "items": { "type": "string" } }),
             };
             *slot = described(kind, help, unit);
         }

@@ -1,6 +1,6 @@
 //! Tables of numbers under a header, as spreadsheets save them. The one reader for all CSV files.
 
-use super::LinkedFile;
+use super::{LinkedFile, MAX_SECONDS, units};
 use crate::text;
 
 const SEPARATORS: [u8; 5] = *b",;\t| ";
@@ -10,17 +10,8 @@ const MAX_PREAMBLE: usize = 100;
 const MAX_FILE_BYTES: u64 = 100_000_000;
 const MAX_ROWS: usize = 1_000_000;
 
-/// How each unit is typed, the unit that it is converted to, and the factor.
-const UNITS: [(&[&str], &str, f64); 8] = [
-    (&["", "-"], "", 1.0),
-    (&["s", "sec", "seconds"], "s", 1.0),
-    (&["ms"], "s", 1e-3),
-    (&["m", "metres", "meters"], "m", 1.0),
-    (&["cm"], "m", 1e-2),
-    (&["mm"], "m", 1e-3),
-    (&["deg", "degrees", "°"], "degrees", 1.0),
-    (&["rad", "radians"], "degrees", 180.0 / std::f64::consts::PI),
-];
+/// In place of a name, for a column that is to be left out.
+const SKIPPED: &str = "-";
 
 #[derive(Debug, PartialEq)]
 pub struct Table {
@@ -41,69 +32,72 @@ pub struct Column {
 /// A row that is not empty, and its line.
 type Row = (u64, csv::StringRecord);
 
+/// Where a file's numbers start, and what it says above them.
+struct Layout {
+    separator: u8,
+    first_row: usize,
+    /// For each place in a row.
+    headings: Vec<Heading>,
+}
+
+#[derive(Clone)]
+struct Heading {
+    name: String,
+    unit: String,
+    /// Converts the values to `unit`.
+    factor: f64,
+}
+
 impl Table {
     /// The error says what is wrong with the file.
     pub fn read(file: &LinkedFile) -> Result<Self, String> {
-        Self::parse(&file.read(MAX_FILE_BYTES)?)
+        Self::read_as(file, &[])
+    }
+
+    /// `names`, if there are any, stand for the header.
+    pub fn read_as(file: &LinkedFile, names: &[String]) -> Result<Self, String> {
+        Self::parse(&file.read(MAX_FILE_BYTES)?, names)
     }
 
     /// The error says what is wrong, and on which line.
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+    pub fn parse(bytes: &[u8], names: &[String]) -> Result<Self, String> {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         // The csv crate counts lines by their line feeds.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let found = SEPARATORS.iter().find_map(|&separator| Some((separator, header_row(&text, separator)?)));
-        let (separator, header_index) = found.ok_or(if text.trim().is_empty() {
-            "it is empty"
-        } else {
-            "it has no header of two or more names with numbers below it"
-        })?;
-        let mut rows = rows(&text, separator).skip(header_index).peekable();
-        let header = rows.next().unwrap_or_default().1;
-        let units = rows.next_if(is_of_units).unwrap_or_default().1;
-        let rows: Vec<_> = rows.filter(|(_, row)| !row[0].starts_with('#')).take(MAX_ROWS + 1).collect();
+        if text.trim().is_empty() {
+            return Err("it is empty".into());
+        }
+        let layout = if names.is_empty() { Layout::by_header(&text) } else { Layout::by_names(&text, names) };
+        let Layout { separator, first_row, headings } = layout?;
+        let rows = rows(&text, separator).skip(first_row).filter(|(_, row)| !row[0].starts_with('#'));
+        let rows: Vec<_> = rows.take(MAX_ROWS + 1).collect();
         if rows.len() > MAX_ROWS {
             return Err(format!("it has more than {} rows", text::count(MAX_ROWS as u64)));
         }
-        let named: Vec<_> = (0..header.len()).filter(|&place| !header[place].is_empty()).collect();
-        // A column of words is remarks.
-        let is_remark = |cell: &str| {
-            !cell.starts_with(|first: char| first.is_numeric() || "+-−.,(#".contains(first))
-                && cell.parse::<f64>().is_err()
-        };
-        let numeric: Vec<_> = named
-            .iter()
-            .copied()
+        let first_named = index_width(&headings, &rows)?;
+        let is_named = |place: usize| headings.get(place).is_some_and(|heading| !heading.name.is_empty());
+        let numeric: Vec<_> = (0..headings.len())
+            .filter(|&place| is_named(place) && !headings[place].is_skipped())
             .filter(|&place| !rows.iter().all(|(_, row)| row.get(place).is_none_or(is_remark)))
             .collect();
-        let (columns, factors): (_, Vec<_>) = numeric
-            .iter()
-            .map(|&place| {
-                Column::named(&format!("{} {}", &header[place], units.get(place).unwrap_or_default()))
-            })
-            .unzip();
+        let empty = |Heading { name, unit, .. }| Column { name, unit, values: Vec::new() };
+        let columns = numeric.iter().map(|&place| empty(headings[place].clone())).collect();
         let mut table = Self { columns, lines: Vec::new() };
         let mut decimal_marks = Vec::new();
         for (line, row) in rows {
-            if let Some((_, stray)) = row
-                .iter()
-                .enumerate()
-                .find(|(place, cell)| !cell.is_empty() && named.binary_search(place).is_err())
-            {
+            let mut cells = row.iter().enumerate().skip(first_named);
+            if let Some((_, stray)) = cells.find(|(place, cell)| !cell.is_empty() && !is_named(*place)) {
                 return Err(format!(
-                    "line {line} has `{stray}` under no name; a decimal comma needs `;` between the cells"
+                    "line {line} has `{stray}` under no name; name each column, and a decimal comma needs `;` between the cells"
                 ));
             }
-            for ((column, &place), factor) in table.columns.iter_mut().zip(&numeric).zip(&factors) {
+            for (column, &place) in table.columns.iter_mut().zip(&numeric) {
                 let cell = row.get(place).unwrap_or_default();
-                column.values.push(
-                    factor
-                        * number(cell).ok_or_else(|| {
-                            let what =
-                                if cell.is_empty() { "an empty cell".into() } else { format!("`{cell}`") };
-                            format!("line {line} has {what} for `{}`, which is not a number", column.name)
-                        })?,
-                );
+                let value = number(cell).map(|number| headings[place].factor * number);
+                column.values.push(value.filter(|value| value.is_finite()).ok_or_else(|| {
+                    let what = if cell.is_empty() { "an empty cell".into() } else { format!("`{cell}`") };
+                    format!("line {line} has {what} for `{}`, which is not a number", column.name)
+                })?);
                 decimal_marks.extend(
                     cell.chars()
                         .find(|mark| ".,".contains(*mark))
@@ -122,24 +116,131 @@ impl Table {
 }
 
 impl Column {
-    /// With the factor that converts its values.
-    fn named(heading: &str) -> (Self, f64) {
-        let heading = heading.to_lowercase();
-        let heading = heading.trim_start_matches(['#', ' ']);
-        let (name, unit) =
-            heading.split_once(['(', '[', '_', '/', ' ', '\u{a0}', '\n']).unwrap_or((heading, ""));
-        let (unit, factor) = known_unit(unit).unwrap_or((unit.trim(), 1.0));
-        (Self { name: name.to_owned(), unit: unit.to_owned(), values: Vec::new() }, factor)
+    pub const TIME_NAMES: &[&str] = &["t", "time", "timestamp"];
+
+    /// For a column of times, the one at which a run starts: 0, unless the clock starts later than any
+    /// run can end, as Unix time does.
+    pub fn usual_time_zero(&self) -> f64 {
+        self.values.iter().copied().reduce(f64::min).filter(|&first| first > MAX_SECONDS).unwrap_or(0.0)
     }
 }
 
-fn known_unit(typed: &str) -> Option<(&'static str, f64)> {
-    let typed = typed.trim_matches(|mark: char| mark.is_whitespace() || "()[]".contains(mark)).to_lowercase();
-    UNITS.iter().find(|(names, ..)| names.contains(&typed.as_str())).map(|&(_, unit, factor)| (unit, factor))
+impl Layout {
+    fn by_header(text: &str) -> Result<Self, String> {
+        let search = |starts_data: &dyn Fn(&Row, &[Heading]) -> bool| {
+            preambles(text).find_map(|(separator, rows)| {
+                (0..rows.len()).find_map(|first_row| {
+                    let headings = header(&rows[..first_row])?;
+                    starts_data(&rows[first_row], &headings).then_some(Self {
+                        separator,
+                        first_row,
+                        headings,
+                    })
+                })
+            })
+        };
+        search(&|row, _| filled(row).next().is_some_and(is_number))
+            // A first cell such as a date or `NaN` is then blamed, and not the header.
+            .or_else(|| {
+                search(&|row, headings| filled(row).any(is_number) && headings.iter().any(Heading::is_time))
+            })
+            .ok_or("it has no header of two or more names with numbers below it".into())
+    }
+
+    /// A header that the file has all the same still gives the units that `names` leave out.
+    fn by_names(text: &str, names: &[String]) -> Result<Self, String> {
+        let mut headings: Vec<_> = names.iter().map(|name| Heading::new(name, "")).collect();
+        let used: Vec<_> = (0..names.len()).filter(|&place| !headings[place].is_skipped()).collect();
+        let [first, second, ..] = used[..] else {
+            return Err("`columns` names fewer than two of its columns".into());
+        };
+        let has_number = |(_, row): &Row, place| row.get(place).is_some_and(is_number);
+        let (separator, rows) = preambles(text)
+            .find(|(_, rows)| rows.iter().any(|row| has_number(row, first) && has_number(row, second)))
+            .ok_or("it has no row with numbers in the places that `columns` names")?;
+        let first_row = rows.iter().take_while(|row| !has_number(row, first)).count();
+        for (given, own) in headings.iter_mut().zip(header(&rows[..first_row]).unwrap_or_default()) {
+            if given.unit.is_empty() && units::known(&own.unit).is_some() {
+                (given.unit, given.factor) = (own.unit, own.factor);
+            }
+        }
+        Ok(Self { separator, first_row, headings })
+    }
 }
 
-fn is_of_units((_, row): &Row) -> bool {
-    row.iter().all(|cell| known_unit(cell).is_some())
+impl Heading {
+    /// `below` is its cell in a row of units.
+    fn new(typed: &str, below: &str) -> Self {
+        let typed = typed.to_lowercase();
+        // What pandas calls an index column once it has read it back.
+        let typed = if typed.starts_with("unnamed: ") { "" } else { typed.trim_start_matches(['#', ' ']) };
+        let (name, rest) =
+            typed.split_at(typed.find(['(', '[', '_', '/', ' ', '\u{a0}', '\n']).unwrap_or(typed.len()));
+        let rest = rest.trim_start_matches(['_', '/']);
+        let known = match (units::after_name(rest), units::known(below)) {
+            (own, Some(("", _))) | (Some(("", _)), own) => own,
+            (own, below) => own.filter(|_| own == below),
+        };
+        let as_typed = format!("{} {}", units::bare(rest), units::bare(below));
+        let (unit, factor) = known.unwrap_or((as_typed.trim(), 1.0));
+        Self { name: name.to_owned(), unit: unit.to_owned(), factor }
+    }
+
+    fn is_time(&self) -> bool {
+        Column::TIME_NAMES.contains(&self.name.as_str())
+    }
+
+    fn is_skipped(&self) -> bool {
+        self.name == SKIPPED
+    }
+}
+
+/// The first rows as each separator parts them.
+fn preambles(text: &str) -> impl Iterator<Item = (u8, Vec<Row>)> {
+    SEPARATORS.into_iter().map(|separator| (separator, rows(text, separator).take(MAX_PREAMBLE).collect()))
+}
+
+/// What the last of the rows `above` the numbers say: names, and perhaps a row of units below them.
+fn header(above: &[Row]) -> Option<Vec<Heading>> {
+    let are_words = |row: &Row| !filled(row).any(is_number);
+    let are_names = |row: &Row| filled(row).count() >= 2 && are_words(row);
+    let are_units = |(_, names): &Row, (_, row): &Row| {
+        let is_unit_of_time = |(name, cell)| {
+            Heading::new(name, "").is_time() && units::known(cell).is_some_and(|(unit, _)| unit == "s")
+        };
+        row.iter().all(|cell| units::after_name(cell).is_some()) || names.iter().zip(row).any(is_unit_of_time)
+    };
+    let (names, units) = match above {
+        [.., names, units] if are_names(names) && are_words(units) && are_units(names, units) => {
+            (names, Some(&units.1))
+        }
+        [.., names] if are_names(names) => (names, None),
+        _ => return None,
+    };
+    let below = |place| units.and_then(|units| units.get(place)).unwrap_or_default();
+    Some(names.1.iter().enumerate().map(|(place, name)| Heading::new(name, below(place))).collect())
+}
+
+/// How many columns with no name come first. pandas and R number the rows there.
+fn index_width(headings: &[Heading], rows: &[Row]) -> Result<usize, String> {
+    let width = headings.iter().take_while(|heading| heading.name.is_empty()).count();
+    let is_fraction = |cell: &str| number(cell).is_some_and(|number| number.fract() != 0.0);
+    if !headings.iter().any(Heading::is_time)
+        && rows.iter().any(|(_, row)| row.iter().take(width).any(is_fraction))
+    {
+        return Err("its first column has no name; if it holds the times, call it `t`".into());
+    }
+    Ok(width)
+}
+
+/// A column of words is remarks.
+fn is_remark(cell: &str) -> bool {
+    !cell.starts_with(|first: char| first.is_numeric() || "+-−.,(#".contains(first))
+        && cell.parse::<f64>().is_err()
+}
+
+fn filled((_, row): &Row) -> impl Iterator<Item = &str> {
+    row.iter().filter(|cell| !cell.is_empty())
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
@@ -167,17 +268,8 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     rows.filter(|(_, record): &Row| record.iter().any(|cell| !cell.is_empty()))
 }
 
-/// The last row of names before the first row of numbers. A row of units may stand between them.
-fn header_row(text: &str, separator: u8) -> Option<usize> {
-    let rows: Vec<_> =
-        rows(text, separator).take(MAX_PREAMBLE).enumerate().filter(|(_, row)| !is_of_units(row)).collect();
-    let filled = |row: &Row| {
-        row.1.iter().filter(|cell| !cell.is_empty()).map(|cell| number(cell).is_some()).collect::<Vec<_>>()
-    };
-    rows.windows(2).find_map(|pair| {
-        let (names, numbers) = (filled(&pair[0].1), filled(&pair[1].1));
-        (names.len() >= 2 && !names.contains(&true) && numbers[0]).then_some(pair[0].0)
-    })
+fn is_number(cell: &str) -> bool {
+    number(cell).is_some()
 }
 
 fn number(cell: &str) -> Option<f64> {

@@ -1,6 +1,6 @@
 //! Quantities against time: what the window plots and `validate` judges.
 
-use crate::scene::{Scene, Table};
+use crate::scene::{Column, Scene, Table};
 use crate::sim::Row;
 
 /// A curve that has grown to this many points drops every other one of its older half.
@@ -19,15 +19,16 @@ impl Curve {
         let time = table
             .columns
             .iter()
-            .position(|column| ["t", "time"].contains(&column.name.as_str()))
+            .position(|column| Column::TIME_NAMES.contains(&column.name.as_str()))
             .unwrap_or(0);
         let others = table.columns.iter().enumerate().filter(|(place, _)| *place != time);
-        let curve = |(_, column): (usize, &crate::scene::Column)| {
+        let time_zero = table.columns.get(time).map_or(0.0, Column::usual_time_zero);
+        let curve = |(_, column): (usize, &Column)| {
             let mut points: Vec<_> = table.columns[time]
                 .values
                 .iter()
                 .zip(&column.values)
-                .map(|(&time, &value)| [time, value])
+                .map(|(&time, &value)| [time - time_zero, value])
                 .collect();
             points.sort_by(|a, b| a[0].total_cmp(&b[0]));
             Self { name: column.name.clone(), points }

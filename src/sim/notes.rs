@@ -39,7 +39,22 @@ pub fn of(scene: &Scene, spacing: f64, used: &[bool]) -> Vec<String> {
             "moves far from the tank: its table is read as metres unless the header says `x (mm)`",
         ),
     ];
-    notes.into_iter().flatten().chain(large_meshes(scene)).chain(unused_liquids(scene)).collect()
+    notes
+        .into_iter()
+        .flatten()
+        .chain(table_doubts(scene))
+        .chain(large_meshes(scene))
+        .chain(unused_liquids(scene))
+        .collect()
+}
+
+fn table_doubts(scene: &Scene) -> impl Iterator<Item = String> {
+    let solids =
+        scene.solids.iter().enumerate().map(|(index, solid)| (format!("solid.{index}"), &solid.motion));
+    [("domain".to_owned(), &scene.motion)].into_iter().chain(solids).flat_map(|(owner, motion)| {
+        let doubts = if let Motion::Table { doubts, .. } = motion { &doubts[..] } else { &[] };
+        doubts.iter().map(move |doubt| format!("{owner}.motion: {doubt}"))
+    })
 }
 
 fn unused_liquids(scene: &Scene) -> impl Iterator<Item = String> {

@@ -157,7 +157,7 @@ fn row(
             property.help,
             property.unit,
             |ui| match &mut content {
-                Content::Text(text) => {
+                Content::Text(text) | Content::Names(text) => {
                     is_typing = ui
                         .add(
                             TextEdit::singleline(text)

@@ -1,62 +1,50 @@
-//! Meshes and tables that a scene names, and edits to its objects. No device is needed.
+//! Meshes that a scene names, and edits to its objects. No device is needed.
 
 use glam::DVec3;
+use undine::geometry::Mesh;
 use undine::scene::{Edit, List, Location, Motion, ObjectId, Scene, SceneSource};
 use undine::sim::Model;
 
 use crate::support::*;
 
-fn motion_of(table: &[u8]) -> Result<Motion, String> {
-    let file = temporary("table.csv", table);
-    let scene = Scene::parse("scene.toml", &format!("domain.motion.file = {:?}", file.path()), &[]);
-    scene
-        .map(|scene| scene.motion)
-        .map_err(|error| error.to_string())
-        .inspect_err(|message| assert!(message.contains("table.csv"), "{message}"))
-}
-
 #[test]
-fn a_table_reads_the_same_however_it_was_saved() {
-    let clean = motion_of(b"t,x,rz\n0,0,0\n0.5,0.25,-1.5\n").unwrap();
-    let utf16: Vec<u8> = "\u{feff}t\tx\trz\r\n0\t0\t0\r\n0.5\t0.25\t-1.5\r\n"
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
-    for saved in [
-        "\u{feff}T;X;RZ\r\n0;0;0\r\n0,5;0,25;-1,5\r\n;;\r\n".as_bytes(),
-        b"Roll test, run 4,,\n\n,,\nTime (s),x [m],rz_deg,\n\n0,0,0,\n5E-01, 0.25 ,-1.5,",
-        b"sep=;\rR\xf6ll\rrz;t;x\r0;0;0\r-1,5;0,5;0,25",
-        b"\"t\",\"x\",\"rz\"\n\"0\",\"0\",\"0\"\n\"0,5\",\"0,25\",\"-1,5\"\n",
-        b"# t     x     rz\n  0     0     0\n  0.5   0.25  -1.5\n",
-        b"t,x,rz\n0,0,0\n# It rolls\n0.5,0.25,-1.5\n",
-        b"t,x,rz,Remarks\nms,[mm],-,\n0,0,0,checked\n500,250,-1.5,\n",
-        &utf16,
-    ] {
-        assert_eq!(motion_of(saved).as_ref(), Ok(&clean), "{}", String::from_utf8_lossy(saved));
-    }
-}
-
-#[test]
-fn a_damaged_table_is_refused_with_its_line() {
-    for (table, expected) in [
-        ("", "it is empty"),
-        ("0,0\n1,1\n", "no header"),
-        ("t,x\n0,0\n\n\n1,one\n", "line 5 has `one`"),
-        ("t,x\n0,0\n1\n", "line 3"),
-        ("t,x\n0,nan\n", "line 2"),
-        ("t,x\n0,0\n2,1\n1,2\n", "t does not rise on line 4"),
-        ("t,x\n0,0\n0,5,0,25\n", "a decimal comma needs `;`"),
-        ("t;x\n0,5;1.000\n", "point and comma"),
-        ("t,roll\n0,0\n", "column `roll`"),
-        ("t,x (s)\n0,0\n", "in s, not m"),
-        ("t,x\ns,furlongs\n0,0\n", "column `s`"),
-        ("x,y\n0,0\n", "no column `t`"),
-    ] {
-        assert!(
-            motion_of(table.as_bytes()).is_err_and(|message| message.contains(expected)),
-            "{table:?}: {:?}",
-            motion_of(table.as_bytes())
-        );
+fn what_a_mesh_says_of_names_and_materials_never_stops_its_geometry() {
+    let corners = [[0f32, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0]];
+    let floats: Vec<_> = corners.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
+    let facet = "facet normal 0 0 1\ncolor 1 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 0\nendloop\nendfacet";
+    let ply = |format| {
+        format!(
+            "ply\ncomment @\nformat {format} 1.0\nobj_info @\nMade by @\nelement vertex 3\nproperty float x\n\
+             property float y\nproperty float z\nelement face 1\nproperty list uchar int vertex_indices\n\
+             property uchar scalar_@\nelement material_@ 0\nend_header\n"
+        )
+        .into_bytes()
+    };
+    let obj = "# @\nv 0 0 0 1 0 0 1\nmtllib @\nv 1 0 0 # @\no @\ng @\nv 0 2 0\nvt 0\nusemtl @\ns @\nf 1/1/7 2/1/7 3/1/7 # @\n";
+    let long = [[b'x'; 77].as_slice(), &[1; 9]].concat();
+    for label in
+        [&b""[..], "Gehäuse 部品".as_bytes(), b"Gr\xf6\xdfe", b"C:\\parts\\", b"a\0\0", b"end_header", &long]
+    {
+        let labelled = |text: &[u8]| Vec::from_iter(text.split(|&byte| byte == b'@')).join(label);
+        let mut title = labelled(b"solid @\nfacet normal\n");
+        title.resize(80, 0);
+        let corner_numbers = [0u32, 1, 2].map(u32::to_le_bytes).concat();
+        for (extension, bytes) in [
+            ("obj", labelled(obj.as_bytes())),
+            ("obj", labelled(obj.replace('\n', "\r").as_bytes())),
+            ("stl", labelled(format!("solid @\n{facet}\nendsolid @\n").as_bytes())),
+            ("stl", labelled(format!("; @\nsolid\r\n{facet}\nendsolid\n# @").as_bytes())),
+            ("stl", [&title[..], &[1, 0, 0, 0], &[0; 12], &floats, &[0; 2]].concat()),
+            ("ply", [labelled(&ply("ascii")), b"0 0 0\n1 0 0\n0 2 0\n3 0 1 2 9\n".into()].concat()),
+            (
+                "ply",
+                [&labelled(&ply("binary_little_endian"))[..], &floats, &[3], &corner_numbers, &[9]].concat(),
+            ),
+        ] {
+            let triangles = Mesh::parse(extension, &bytes).map(|mesh| Vec::from_iter(mesh.triangles()));
+            let expected = corners.map(|corner| DVec3::from(corner.map(f64::from)));
+            assert_eq!(triangles, Ok(vec![expected]), "{:?}", String::from_utf8_lossy(&bytes));
+        }
     }
 }
 

@@ -105,9 +105,12 @@ fn a_damaged_table_gives_finite_numbers_or_an_error() {
         "Title;;\r\n\r\nT (ms);X [mm]\r\n0;0\r\n0,5;1\r\n",
         "# t  x\n0  0\n1  \"2\"\n",
         "sep=;\nt;x\ns;m\n0;1\n",
+        "0, 7, 0\n0.5, 8, 1e-3\n",
+        ",t,rz\n,seconds,degrees\n0,0,0\n1,0.5,10\n",
     ];
-    fuzz(&samples, 20_000, |_, bytes| {
-        let table = Table::parse(bytes);
+    fuzz(&samples, 20_000, |sample, bytes| {
+        let names = if sample == 4 { vec!["t".into(), "-".into(), "x (km)".into()] } else { Vec::new() };
+        let table = Table::parse(bytes, &names);
         let columns = table
             .iter()
             .flat_map(|table| table.columns.iter().map(|column| (&column.values, table.lines.len())));

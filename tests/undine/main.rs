@@ -18,4 +18,5 @@ mod probes;
 mod scenes;
 mod solids;
 mod support;
+mod tables;
 mod window;
