@@ -4,7 +4,7 @@
 #include "lib/team.cl"
 #include "liquids/traits.cl"
 #include "neighbours/around.cl"
-#include "solids/contacts.cl"
+#include "solids/obstacles.cl"
 
 // A face with liquid all along it sees more than this share of the rest density.
 #define WET_SHARE 0.33f
@@ -21,16 +21,13 @@
 
 #define PATCHES_EACH (SURFACE_PATCHES / TEAM_SIZE)
 
-#define NO_GAP 0xffffffffu
-
 // The obstacle whose surface faces `point` from too near for particles to flow between.
-INLINE uint across_gap(uint own, float3 point, float3 normal, const World *world, const Params *params) {
-    for (uint obstacle = 0; obstacle < FACES + params->solid_count; obstacle++) {
-        if (obstacle == FACES + own) continue;
+INLINE uint across_gap(local const uint *marks, float3 point, float3 normal, const World *world, const Params *params) {
+    FOR_EACH_OBSTACLE(obstacle, marks, params) {
         Surface other = obstacle_at(obstacle, point, world, params);
         if (other.distance < WIDEST_GAP * params->spacing && dot(other.normal, normal) < -0.5f) return obstacle;
     }
-    return NO_GAP;
+    return NO_OBSTACLE;
 }
 
 // A work-group to a body. Each of `patches` is a place in its body's frame, and its area.
@@ -40,8 +37,10 @@ kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const St
                        global const float4 *patches, global const float4 *restrict position,
                        global const float4 *restrict surface, global const float4 *traits, float onset) {
     local float4 shared[TEAM_SIZE];
+    local uint marks[OBSTACLE_WORDS];
     const World world = WORLD;
     uint body = get_group_id(0);
+    mark_obstacles(body, marks, &world, &params);
     Pose pose = bodies[body].pose;
     float4 rotation = quaternion(pose.rotation);
     float3 gravity = xyz(status->tank.gravity);
@@ -57,8 +56,8 @@ kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const St
         if (patch.w == 0.0f) continue;
         float3 arm = rotate_by(rotation, patch.xyz), point = xyz(pose.position) + arm;
         float3 normal = unit(rotate_by(rotation, surface_of(&solids[body].form, patch.xyz, 0.0f, false, &world, &params).normal));
-        uint obstacle = across_gap(body, point, normal, &world, &params);
-        if (obstacle == NO_GAP) continue;
+        uint obstacle = across_gap(marks, point, normal, &world, &params);
+        if (obstacle == NO_OBSTACLE) continue;
         lanes weight = 0.0f, pressure = 0.0f, density = 0.0f, wet = 0.0f;
         FOR_EACH_NEAR(point, position, pair) {
             lanes share = smoothing(pair.distance_squared, &params);

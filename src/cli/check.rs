@@ -4,6 +4,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::options::{Format, SceneChoice};
+use super::progress::show_while;
 use crate::error::Result;
 use crate::geometry::Shape;
 use crate::sim::{Footprint, Liquid, Plan, first_step};
@@ -20,7 +21,7 @@ pub struct Arguments {
 
 pub fn main(arguments: Arguments) -> Result<()> {
     let model = arguments.scene.start()?.model().clone();
-    Plan::new(&model)?;
+    show_while("Checking the solids", || Plan::new(&model))?;
     let liquid = Liquid::new(&model);
     let (bytes, step) = (Footprint::new(&model).bytes(), first_step(&model, &liquid));
     let json = json!({

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde::Serialize;
 
+use super::progress::show_while;
 use crate::error::{Doing, Result};
 use crate::gpu::Device;
 use crate::param::{Param, Value};
@@ -23,7 +24,7 @@ pub struct Overrides {
 
 impl Overrides {
     pub fn resume(&self, checkpoint: &Path) -> Result<Start> {
-        let checkpoint = Checkpoint::open(checkpoint, &self.set)?;
+        let checkpoint = show_while("Reading the checkpoint", || Checkpoint::open(checkpoint, &self.set))?;
         tell_limits(&checkpoint.model, &checkpoint.changes);
         Ok(Start::Checkpoint(checkpoint.into()))
     }
@@ -54,7 +55,8 @@ impl SceneChoice {
 
     /// Reads and checks the scene, and prints what the user should know about it.
     fn model(&self) -> Result<Model> {
-        let model = Model::new(&self.source()?.load()?, DEFAULT_PARTICLES)?;
+        let model =
+            show_while("Reading the scene", || Model::new(&self.source()?.load()?, DEFAULT_PARTICLES))?;
         let liquid = Liquid::new(&model);
         check_step(&model, &liquid)?;
         model.notes.iter().for_each(|note| tell(format_args!("note: {note}")));

@@ -1,4 +1,4 @@
-//! Runs a session with a progress bar, on a terminal, and stops it cleanly at Ctrl-C.
+//! Shows on a terminal how set-up and a run are getting on, and stops the run cleanly at Ctrl-C.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::error::{Doing, Error, Result};
-use crate::session::Session;
+use crate::gpu::Gpu;
+use crate::session::{Session, Start};
 use crate::sim::Row;
 use crate::text;
 
@@ -22,6 +23,20 @@ pub fn catch_interrupts() -> Result<()> {
 
 pub fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Shows what it is `doing`, and for how long, until `work` is done.
+pub fn show_while<T>(doing: &'static str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let style = ProgressStyle::with_template("{spinner} {msg}  {elapsed}").doing("draw a spinner")?;
+    let spinner = ProgressBar::new_spinner().with_style(style).with_message(doing);
+    spinner.enable_steady_tick(REFRESH);
+    let outcome = work();
+    spinner.finish_and_clear();
+    outcome
+}
+
+pub fn set_up(start: &Start, gpu: &Gpu) -> Result<Session> {
+    show_while("Building the kernels and setting up the scene", || start.session(gpu))
 }
 
 pub struct Progress {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 
 use super::options::{DeviceChoice, Format, SceneChoice, seconds};
-use super::progress::{Progress, catch_interrupts};
+use super::progress::{Progress, catch_interrupts, set_up};
 use crate::error::Result;
 use crate::output::{Film, FrameTimes};
 use crate::render::{Detail, Gl, Offscreen, Sharing, Wish};
@@ -48,7 +48,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
     let gl = Gl::headless(&device.name)?;
     let sharing = Sharing::open(&gl, &device, arguments.sharing)?;
     Sharing::check_room(&device, start.model(), gl.most_vertices())?;
-    let mut session = start.session(&sharing.gpu)?;
+    let mut session = set_up(&start, &sharing.gpu)?;
     session.is_drawn = true;
     let (settings, past) = (&session.settings, session.simulation.clock.last_step_began());
     let mut times = match film {

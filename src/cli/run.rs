@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::{DeviceChoice, Format, SceneChoice, seconds, tell};
-use super::progress::{Progress, catch_interrupts};
+use super::progress::{Progress, catch_interrupts, set_up};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::output::RunFolder;
@@ -66,7 +66,7 @@ impl Run {
                 .help("resume into another folder"));
             }
         }
-        let mut session = start.session(&Gpu::open(&self.device.choose()?)?)?;
+        let mut session = set_up(start, &Gpu::open(&self.device.choose()?)?)?;
 
         catch_interrupts()?;
         let progress = Progress::new(self.seconds)?;

@@ -1,10 +1,10 @@
 //! Any shape's surface as triangles, to draw it and to find where it touches others.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3};
 use parry3d_f64::shape::{Ball, Cuboid, Cylinder};
+use rustc_hash::FxHashMap;
 
 use super::{Bounds, Mesh, PlacedMesh, Shape, from_parry, to_parry};
 
@@ -67,7 +67,7 @@ impl Shape {
         let mut cell = bounds.size().max_element() / 64.0;
         let coarse = mesh.coarsened(placement, cell / 2.0);
         loop {
-            let mut outermost = BTreeMap::<[i64; 3], DVec3>::new();
+            let mut outermost = FxHashMap::<[i64; 3], DVec3>::default();
             for [a, b, c] in coarse.triangles() {
                 let steps = |edge: DVec3| (2.0 * edge.length() / cell).ceil().max(1.0) as u32;
                 let rows = steps(b - a).max(steps(c - a));
@@ -88,7 +88,9 @@ impl Shape {
                 }
             }
             if outermost.len() <= most {
-                return outermost.into_values().collect();
+                let mut by_cell = Vec::from_iter(outermost);
+                by_cell.sort_unstable_by_key(|(cell, _)| *cell);
+                return by_cell.into_iter().map(|(_, point)| point).collect();
             }
             cell *= 1.05 * (outermost.len() as f64 / most as f64).sqrt();
         }

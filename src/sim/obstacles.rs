@@ -27,13 +27,24 @@ impl<'a> Obstacles<'a> {
     /// Where `line` has no room for liquid, by rising start. A sheet is a span of no length.
     pub fn blocked(&self, line: Line) -> Vec<Range<f64>> {
         let solids = self.scene.solids.iter().filter(|solid| !solid.hollow);
-        let mut blocked: Vec<_> = solids.flat_map(|solid| self.spans(solid, line, Openings::Open)).collect();
+        let mut blocked: Vec<_> =
+            solids.flat_map(|solid| self.spans(solid, &solid.shape, line, Openings::Open)).collect();
         if !self.containers.is_empty() {
-            let inside = self.containers.iter().flat_map(|solid| self.spans(solid, line, Openings::Held));
+            let inside = self
+                .containers
+                .iter()
+                .flat_map(|solid| self.spans(solid, &solid.shape, line, Openings::Held));
             blocked.extend(gaps(inside.collect(), f64::NEG_INFINITY..f64::INFINITY));
         }
         blocked.sort_by(|a, b| a.start.total_cmp(&b.start));
         blocked
+    }
+
+    /// At least the parts of `line` that are within `clearance` of a mesh.
+    pub fn near_meshes(&self, line: Line, clearance: f64) -> Vec<Range<f64>> {
+        let meshes = self.scene.solids.iter().filter(|solid| matches!(solid.shape, Shape::Mesh(_)));
+        let around = |solid: &Solid| Shape::Box(solid.shape.bounds().grown(clearance));
+        meshes.flat_map(|solid| self.spans(solid, &around(solid), line, Openings::Open)).collect()
     }
 
     /// `point`, moved to about `clearance` from the meshes, if it is nearer. No stride is as long as
@@ -101,10 +112,10 @@ impl<'a> Obstacles<'a> {
             / (LINES as f64 * region.size().y)
     }
 
-    /// Of the periodic copies of `solid` along the line that are nearest to it.
-    fn spans(&self, solid: &Solid, mut line: Line, openings: Openings) -> Vec<Range<f64>> {
+    /// Of `shape` as `solid` carries it, in those periodic copies along the line that are nearest to it.
+    fn spans(&self, solid: &Solid, shape: &Shape, mut line: Line, openings: Openings) -> Vec<Range<f64>> {
         line.origin -= self.laps(solid, line.origin) * (1.0 - line.direction);
-        let spans = solid.shape.spans(line.transformed(solid.motion.start().inverse()), openings);
+        let spans = shape.spans(line.transformed(solid.motion.start().inverse()), openings);
         let lap = self.lap().dot(line.direction);
         if lap == 0.0 {
             return spans;

@@ -10,6 +10,7 @@ use super::liquid::Liquid;
 use super::model::Model;
 use super::obstacles::Obstacles;
 use crate::error::Result;
+use crate::geometry::Line;
 use crate::scene::Fill;
 
 /// In spacings. The device's copy of a mesh is rounded and coarsened, so a particle that started
@@ -58,6 +59,8 @@ pub fn for_each_particle<'a>(
                 .map_or(1.0, |number| liquid.further[number].inertia)
         };
         let softness = softness * (layers(&inertia) / layers(&|_| 1.0));
+        let clearance = CLEARANCE * lattice.spacing;
+        let near_meshes = obstacles.near_meshes(Line::along(axis, point(0)), clearance);
         for stretch in column.liquid {
             for mut point in stretch.layers.clone().map(point) {
                 let height = up * point[axis];
@@ -68,13 +71,12 @@ pub fn for_each_particle<'a>(
                 {
                     point[axis] = up * (base + squeezed(height - base, pool.end - base, softness));
                 }
-                place(
-                    obstacles
-                        .clear_of_meshes(point - TIE_BREAK * lattice.pitch, CLEARANCE * lattice.spacing)
-                        .unwrap_or(point)
-                        - model.origin,
-                    &model.scene.fills[stretch.fill],
-                )?;
+                if near_meshes.iter().any(|span| span.contains(&point[axis])) {
+                    point = obstacles
+                        .clear_of_meshes(point - TIE_BREAK * lattice.pitch, clearance)
+                        .unwrap_or(point);
+                }
+                place(point - model.origin, &model.scene.fills[stretch.fill])?;
             }
         }
         Ok(())

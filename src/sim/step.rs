@@ -165,8 +165,8 @@ impl Step {
         if state.params.settling == 0.0 {
             tension.iter().try_for_each(|tension| tension.run(state))?;
             thick_before.iter().try_for_each(|thick| thick.run(state))?;
+            self.kick_bodies(state, false)?;
         }
-        self.kick_bodies(state, false)?;
         if let Some(solver) = solver {
             solver.solve_density(state)?;
             thick_after.iter().try_for_each(|thick| thick.run(state))?;
@@ -298,8 +298,8 @@ impl Step {
     ) -> Result<()> {
         let Some([find_contacts, kick]) = &self.contacts_and_kick else { return Ok(()) };
         let (points, keys) = (&world.points, &world.contact_keys);
-        find_contacts.launch(
-            world.point_count,
+        find_contacts.launch_teams(
+            params.solid_count as usize * solids::CONTACT_TEAMS,
             &[params, &world.arguments(), points, &(world.point_count as u32), keys],
         )?;
         kick.launch_teams(

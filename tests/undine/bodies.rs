@@ -242,3 +242,37 @@ fn a_box_too_heavy_for_shallow_water_stays_aground_and_the_forces_sum_to_the_liq
     let carried = mean(rows[150..].iter().map(|row| -row[5] - row[8]));
     assert_within("weight on the tank and a grounded box", carried / weight - 1.0, 0.03);
 }
+
+#[test]
+fn each_of_the_most_bodies_finds_its_own_pedestal_also_across_a_periodic_seam() {
+    let block = |number: usize, shift: DVec3, keys| {
+        let min = DVec3::new(0.16 * (number % 10) as f64, 0.0, 0.04 + 0.16 * (number / 10) as f64) + shift;
+        format!(
+            "[[solid]]\nmin = {}\nmax = {}\n{keys}\n",
+            min - 0.03 * DVec3::X,
+            min + DVec3::new(0.03, 0.06, 0.06)
+        )
+    };
+    let pedestals = (0..120).map(|number| block(number, 0.005 * DVec3::X, ""));
+    let bodies = (0..120).map(|number| block(number, DVec3::new(-0.005, 0.062, 0.0), "density = 500"));
+    let solids: String = pedestals.rev().chain(bodies).collect();
+    let text = format!("domain = {{ max = [1.6, 0.2, 2], periodic = ['x'] }}\n{DRY}{solids}");
+    let mut session = session(&text, &["fill.0.min=[0.06, 0, 0]", "fill.0.max=[0.08, 0.02, 0.02]"]);
+    session.run_to(0.05).unwrap();
+    // Free fall would have taken them 12 mm down.
+    let poses = session.simulation.poses(0.05).unwrap().solids;
+    assert!(poses[120..].iter().all(|pose| (pose.center.y - 0.091).abs() < 0.002));
+}
+
+#[test]
+fn set_up_shows_that_it_is_working_only_on_a_terminal() {
+    let (folder, arguments) =
+        (tempfile::tempdir().unwrap(), "run boats --seconds 0 --set fluid.particles=2000");
+    let mut piped = undine(folder.path(), arguments);
+    let mut terminal = std::process::Command::new("script");
+    terminal.envs(piped.get_envs().filter_map(|(name, value)| Some((name, value?)))).env("TERM", "xterm");
+    terminal.args(["-qec", &format!("{:?} {arguments}", piped.get_program()), "/dev/null"]);
+    let shown = String::from_utf8(terminal.output().unwrap().stdout).unwrap();
+    assert!(shown.contains("Reading the scene") && shown.contains("setting up the scene"), "{shown}");
+    assert!(!String::from_utf8(piped.output().unwrap().stderr).unwrap().contains("the scene"));
+}

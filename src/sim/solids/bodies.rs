@@ -7,7 +7,10 @@ use crate::scene;
 use crate::sim::structs::Solid;
 
 /// A contact's key has ten bits for the point.
-const CONTACT_POINTS: usize = 1024;
+pub const CONTACT_POINTS: usize = 1024;
+
+/// That share a body's contact points. A GPU's work-item then has one point.
+pub const CONTACT_TEAMS: usize = 4;
 
 /// A multiple of any team's size.
 pub const SURFACE_PATCHES: usize = 1024;

@@ -8,8 +8,9 @@ mod probes;
 mod terrain;
 
 use glam::Vec4;
+use rayon::prelude::*;
 
-pub use bodies::pivot;
+pub use bodies::{CONTACT_TEAMS, pivot};
 pub use forms::field_scale;
 pub use plan::Plan;
 pub use terrain::raise_terrain;
@@ -35,6 +36,8 @@ pub fn impulse_buckets(model: &Model) -> usize {
 pub fn define(recipe: Recipe) -> Recipe {
     recipe
         .define("CONTACT_SLOTS", CONTACT_SLOTS)
+        .define("CONTACT_POINTS", bodies::CONTACT_POINTS)
+        .define("CONTACT_TEAMS", CONTACT_TEAMS)
         .define("SURFACE_PATCHES", bodies::SURFACE_PATCHES)
         .define("IMPULSE_VALUES", IMPULSE_VALUES)
         .define("NO_SOLID", probes::NO_SOLID)
@@ -79,7 +82,7 @@ impl World {
             point_count: points.len(),
             patches: Buffer::from_slice(
                 gpu,
-                &scene.solids.iter().flat_map(bodies::patches).collect::<Vec<_>>(),
+                &scene.solids.par_iter().flat_map_iter(bodies::patches).collect::<Vec<_>>(),
             )?,
             contact_keys: Buffer::new(gpu, count * CONTACT_SLOTS)?,
             contacts: Buffer::new(gpu, count * CONTACT_SLOTS)?,

@@ -1,6 +1,7 @@
 //! The scene's solids, drains and probes as the device takes them.
 
 use glam::{DQuat, Vec4};
+use rayon::prelude::*;
 
 use super::{bodies, forms, motion, pivot, probes};
 use crate::error::Result;
@@ -39,6 +40,7 @@ impl Plan {
             });
             solids.push(solid);
         };
+        let contact_points: Vec<_> = scene.solids.par_iter().map(bodies::contact_points).collect();
         for (index, solid) in scene.solids.iter().enumerate() {
             let (pivot, id) = (pivot(solid), ObjectId { list: List::Solid, index });
             let described = Solid {
@@ -48,9 +50,7 @@ impl Plan {
                 first_point: points.len() as u32,
                 ..bodies::inertia(solid)
             };
-            points.extend(
-                bodies::contact_points(solid).iter().map(|point| point.as_vec3().extend(index as f32)),
-            );
+            points.extend(contact_points[index].iter().map(|point| point.as_vec3().extend(index as f32)));
             add(described);
         }
         for (index, shape) in scene.drains.iter().enumerate() {
