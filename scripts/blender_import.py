@@ -1,13 +1,16 @@
 """Imports a folder of Undine's results into Blender as an animation.
 
-    blender --python scripts/blender_import.py -- FOLDER
-    blender --background --python scripts/blender_import.py -- FOLDER --frame 30 --render picture.png
+    undine blender-script > blender_import.py
+    blender --python blender_import.py -- FOLDER
+    blender --background --python blender_import.py -- FOLDER --frame 30 --render picture.png
 
-The folder needs `output.surface = true` and the PLY format. The liquid is read anew for each frame, so
-run the script again after opening a saved .blend file.
+The folder needs `output.surface = true` and the PLY format. The animation gets a scene of its own, and
+the file's other scenes stay as they are. The liquid is read anew for each frame, so run the script again
+after opening a saved .blend file: it then goes on with the scene that it made.
 """
 
 import argparse
+import atexit
 import csv
 import json
 import math
@@ -23,6 +26,10 @@ from mathutils import Matrix, Quaternion, Vector
 UPRIGHT = Matrix.Rotation(math.pi / 2, 4, "X")
 
 PLY_TYPES = {"float": "<f4", "double": "<f8"}
+
+# Custom properties, which a .blend file keeps: the folder of results, and the stem of an object's files in it.
+FOLDER_KEY = "undine_folder"
+FILES_KEY = "undine_files"
 
 
 def read_ply(path: Path) -> tuple[Any, Any]:
@@ -50,17 +57,23 @@ def load(mesh: Any, path: Path, origin: Any) -> None:
     mesh.update()
 
 
-def add(name: str, data: Any, parent: Any = None) -> Any:
+def add(name: str, data: Any, parent: Any) -> Any:
     added = bpy.data.objects.new(name, data)
     added.parent = parent
-    bpy.context.scene.collection.objects.link(added)
+    parent.users_collection[0].objects.link(added)
     return added
+
+
+def shader_inputs(owner: Any, node_type: str) -> Any:
+    """Of a new material or world. Blender names its nodes in the user's language, so this goes by type."""
+    if owner.node_tree is None:
+        owner.use_nodes = True
+    return next(node for node in owner.node_tree.nodes if node.type == node_type).inputs
 
 
 def add_mesh(name: str, parent: Any, color: list[float], is_clear: bool = False) -> Any:
     material = bpy.data.materials.new(name)
-    material.use_nodes = True
-    inputs = material.node_tree.nodes["Principled BSDF"].inputs
+    inputs = shader_inputs(material, "BSDF_PRINCIPLED")
     material.diffuse_color = inputs["Base Color"].default_value = [part**2.2 for part in color[:3]] + [1]
     inputs["Alpha"].default_value = color[3] if len(color) > 3 else 1
     if is_clear:
@@ -86,60 +99,81 @@ def animate(solid: Any, column: str, poses: list[dict[str, str]], origin: Any) -
         solid.keyframe_insert("rotation_quaternion", frame=frame)
 
 
-def add_stage(root: Any, low: Any, high: Any) -> None:
+def add_stage(scene: Any, root: Any, low: Any, high: Any) -> None:
     """A floor, a sky, a sun and a camera that sees the tank."""
-    scene, middle, size = bpy.context.scene, (low + high) / 2, (high - low).length
+    middle, size = (low + high) / 2, (high - low).length
     corners = [middle + 20 * size * Vector((x, 0, z)) for x, z in [(-1, -1), (-1, 1), (1, 1), (1, -1)]]
     floor = add_mesh("floor", root, [0.6, 0.6, 0.6]).data
     floor.from_pydata([(x, low.y - 1e-3 * size, z) for x, _, z in corners], [], [(0, 1, 2, 3)])
     scene.world = bpy.data.worlds.new("sky")
-    scene.world.use_nodes = True
-    scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.75, 0.85, 1, 1)
-    add("sun", bpy.data.lights.new("sun", "SUN")).rotation_euler = (0.6, -0.4, 0)
-    scene.camera = add("camera", bpy.data.cameras.new("camera"))
+    shader_inputs(scene.world, "BACKGROUND")["Color"].default_value = (0.75, 0.85, 1, 1)
+    sun = bpy.data.objects.new("sun", bpy.data.lights.new("sun", "SUN"))
+    sun.rotation_euler = (0.6, -0.4, 0)
+    scene.camera = bpy.data.objects.new("camera", bpy.data.cameras.new("camera"))
+    for added in sun, scene.camera:
+        scene.collection.objects.link(added)
     scene.camera.data.clip_start, scene.camera.data.clip_end = 0.01 * size, 100 * size
     back = UPRIGHT @ Vector((0.4, 0.45, 1)).normalized()
     scene.camera.location = UPRIGHT @ middle + 2.1 * size * back
     scene.camera.rotation_euler = back.to_track_quat("Z", "Y").to_euler()
 
 
-def import_run(folder: Path) -> None:
-    if not (folder / "surface_0000.ply").exists():
-        sys.exit(f"{folder} has no surface_0000.ply: it needs output.surface=true and output.mesh_format=ply")
-    about = json.loads((folder / "scene.json").read_text(encoding="utf-8"))
+def follow_files(shown: Any, folder: Path, stem: str) -> None:
+    shown[FOLDER_KEY], shown[FILES_KEY] = str(folder), stem
+
+
+def build_scene(folder: Path, about: Any) -> Any:
     with (folder / "poses.csv").open(newline="") as file:
         poses = list(csv.DictReader(file))
-    if not bpy.data.filepath and not bpy.data.is_dirty:
-        for factory_object in list(bpy.data.objects):
-            bpy.data.objects.remove(factory_object)
-    root = add("Undine", None)
+    scene, collection = bpy.data.scenes.new("Undine"), bpy.data.collections.new("Undine")
+    scene.collection.children.link(collection)
+    root = bpy.data.objects.new("Undine", None)
+    collection.objects.link(root)
     root.matrix_world = UPRIGHT
     low, high, origin = np.array([about["tank"]["min"], about["tank"]["max"], about["origin"]], float)
-    add_stage(root, Vector(low - origin), Vector(high - origin))
+    add_stage(scene, root, Vector(low - origin), Vector(high - origin))
     for solid in about["solids"]:
         added = add_mesh(solid["name"] or solid["pose"], root, solid["color"])
         load(added.data, folder / solid["file"], origin)
         animate(added, solid["pose"], poses, origin)
-    liquids = {
-        liquid["files"]: add_mesh(liquid["files"], root, [math.sqrt(part) for part in liquid["color"]], is_clear=True)
-        for liquid in about["liquids"]
-    }
+    for liquid in about["liquids"]:
+        color = [math.sqrt(part) for part in liquid["color"]]
+        follow_files(add_mesh(liquid["files"], root, color, is_clear=True), folder, liquid["files"])
     foam = add("foam", bpy.data.meshes.new("foam"), root)
+    follow_files(foam, folder, "foam")
     foam.instance_type = "VERTS"
     speck = [0.25 * about["spacing"] * Vector(corner) for corner in [(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)]]
     add_mesh("speck", foam, [1, 1, 1]).data.from_pydata(speck, [], [(0, 1, 2), (0, 3, 1), (0, 2, 3), (1, 3, 2)])
 
-    def show(scene: Any, _: Any = None) -> None:
-        for stem, shown in {**liquids, "foam": foam}.items():
-            load(shown.data, folder / f"{stem}_{scene.frame_current:04}.ply", origin)
-
-    scene = bpy.context.scene
     scene.frame_start, scene.frame_end = 0, len(poses) - 1
     scene.render.fps = max(round(about["fps"]), 1)
     scene.render.fps_base = scene.render.fps / about["fps"]
     scene.render.engine = "CYCLES"
     scene.render.use_lock_interface = True
+    scene[FOLDER_KEY] = str(folder)
+    return scene
+
+
+def import_run(folder: Path) -> Any:
+    if not (folder / "surface_0000.ply").exists():
+        sys.exit(f"{folder} has no surface_0000.ply: it needs output.surface=true and output.mesh_format=ply")
+    about = json.loads((folder / "scene.json").read_text(encoding="utf-8"))
+    earlier = [scene for scene in bpy.data.scenes if scene.get(FOLDER_KEY) == str(folder)]
+    scene = earlier[0] if earlier else build_scene(folder, about)
+
+    # Any scene that links the collection plays it.
+    def show(playing: Any, _: Any = None) -> None:
+        for shown in playing.objects:
+            if shown.get(FOLDER_KEY) == str(folder):
+                path = folder / f"{shown[FILES_KEY]}_{playing.frame_current:04}.ply"
+                load(shown.data, path, np.array(about["origin"], float))
+
     bpy.app.handlers.frame_change_pre.append(show)
+    # As a Python module, Blender 4.5 never exits while a handler is left.
+    atexit.register(bpy.app.handlers.frame_change_pre.clear)
+    for window in bpy.context.window_manager.windows:
+        window.scene = scene
+    return scene
 
 
 def main() -> None:
@@ -148,8 +182,7 @@ def main() -> None:
     parser.add_argument("--frame", type=int, default=0)
     parser.add_argument("--render", type=Path, help="a picture of that frame, at draft quality")
     arguments = parser.parse_args(sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else [])
-    import_run(arguments.folder.resolve())
-    scene = bpy.context.scene
+    scene = import_run(arguments.folder.resolve())
     if not 0 <= arguments.frame <= scene.frame_end:
         sys.exit(f"the frames are 0 to {scene.frame_end}")
     scene.frame_set(arguments.frame)
@@ -157,7 +190,7 @@ def main() -> None:
         scene.cycles.samples, scene.cycles.use_denoising = 24, False
         scene.render.resolution_percentage = 40
         scene.render.filepath = str(arguments.render.resolve())
-        bpy.ops.render.render(write_still=True)
+        bpy.ops.render.render(write_still=True, scene=scene.name)
 
 
 main()

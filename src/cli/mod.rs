@@ -54,6 +54,8 @@ enum Command {
     Init(init::Arguments),
     /// Prints a JSON Schema, with which editors complete and check scene files
     Schema(options::Format),
+    /// Prints the Python script with which Blender imports a folder of results
+    BlenderScript,
     /// Prints the completions for a shell
     Completions(describe::Completions),
     /// Writes the man pages
@@ -108,6 +110,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(Command::Scenes(format)) => scenes::main(format),
         Some(Command::Init(arguments)) => init::main(arguments),
         Some(Command::Schema(_)) => describe::schema(),
+        Some(Command::BlenderScript) => options::print(include_str!("../../scripts/blender_import.py")),
         Some(Command::Completions(arguments)) => describe::completions(arguments, Arguments::command()),
         Some(Command::Manual(arguments)) => describe::manual(arguments, Arguments::command()),
     }

@@ -34,8 +34,19 @@ fn scaled_down(arguments: &str) -> String {
             _ => {}
         }
     }
-    let is_command = ["run", "render", "bench", "check", "resume", "scenes", "schema", "init", "devices"]
-        .contains(&first.as_str());
+    let is_command = [
+        "run",
+        "render",
+        "bench",
+        "check",
+        "resume",
+        "scenes",
+        "schema",
+        "init",
+        "devices",
+        "blender-script",
+    ]
+    .contains(&first.as_str());
     let has_scene =
         ["run", "render", "bench"].contains(&first.as_str()) || !is_command && !first.ends_with(".undine");
     words.extend(has_scene.then(|| "--set fluid.particles=1000".into()));
@@ -122,6 +133,9 @@ fn another_programs_checker_takes_each_scene_by_the_schema_and_refuses_mistakes(
         passes(&Vec::from_iter(built_in.map(String::from).chain(written).chain(blocks("toml")))),
         Ok(())
     );
+    let table =
+        "domain.motion = { file = 'a.dat', columns = ['t', 'rz'], time_zero = 9, angles = 'wrapped' }";
+    assert_eq!(passes(&[table.into()]), Ok(()));
     for (mistake, key) in [
         ("fluid.viscocity = 1", "viscocity"),
         ("fluid.ro0 = -1", "ro0"),

@@ -15,7 +15,7 @@ fn scene_at(corner: DVec3) -> String {
 domain = {{ min = {corner}, max = {tank}, periodic = ["x"] }}
 fluid.spacing = 0.01
 fill = [{{ max = {pool}, velocity = [0.3, 0, 0] }}]
-solid = [{{ min = {low}, max = {high}, motion = {{ amplitude = [0.05, 0, 0], period = 4 }} }}]
+solid = [{{ name = "paddle", min = {low}, max = {high}, motion = {{ amplitude = [0.05, 0, 0], period = 4 }} }}]
 output = {{ fps = 1, surface = true, foam = true, fields = ["velocity", "pressure", "id"] }}
 "#
     )
@@ -51,6 +51,24 @@ fn meshio_and_vtk_read_every_format() {
                 .success()
         );
     }
+}
+
+#[test]
+fn blender_shows_a_run_and_leaves_the_users_objects_alone() {
+    let python = || Command::new("target/python/bin/python");
+    if !python()
+        .args(["-m", "pip", "show", "-q", "bpy"])
+        .status()
+        .expect("scripts/test installs it")
+        .success()
+    {
+        return eprintln!("skipped: tests/requirements.txt has no Blender for this Python");
+    }
+    let (folder, scene) = (tempfile::tempdir().unwrap(), temporary(".toml", &scene_at(FAR)));
+    json(undine(folder.path(), &format!("run {} --seconds 1 --out .", scene.path().display())));
+    let script = temporary(".py", &undine(folder.path(), "blender-script").output().unwrap().stdout);
+    let output = python().arg("tests/blender.py").args([script.path(), folder.path()]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
 #[test]
