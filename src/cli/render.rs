@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::machine::DeviceChoice;
 use super::options::{Format, SceneChoice, seconds};
-use super::progress::{Progress, catch_interrupts};
+use super::progress::{Progress, catch_interrupts, set_up};
 use crate::error::Result;
 use crate::output::{Film, FrameTimes};
 use crate::render::{Detail, Gl, Offscreen, Sharing, Wish};
@@ -49,7 +49,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
     let gl = Gl::headless(&device)?;
     let sharing = Sharing::open(&gl, &device, arguments.sharing)?;
     Sharing::check_room(&device, start.model(), gl.most_vertices())?;
-    let mut session = start.session(&sharing.gpu)?;
+    let mut session = set_up(&start, &sharing.gpu)?;
     session.is_drawn = true;
     let (settings, past) = (&session.settings, session.simulation.clock.last_step_began());
     let mut times = match film {

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::machine::DeviceChoice;
 use super::options::{Format, SceneChoice, seconds, tell};
-use super::progress::{Progress, catch_interrupts};
+use super::progress::{Progress, catch_interrupts, set_up};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::output::RunFolder;
@@ -64,7 +64,7 @@ impl Run {
                 .help("resume into another folder"));
             }
         }
-        let mut session = start.session(&Gpu::open(&self.device.choose()?)?)?;
+        let mut session = set_up(start, &Gpu::open(&self.device.choose()?)?)?;
 
         catch_interrupts()?;
         let progress = Progress::new(self.seconds)?;
