@@ -225,8 +225,8 @@ fn every_probe_of_every_feature_reads_the_same_in_a_gpus_work_groups() {
             session.run_to(seconds).unwrap();
             session.simulation.take_rows().unwrap().pop().unwrap()
         });
-        for (own, shaped) in own.iter().zip(&shaped) {
-            assert!((own - shaped).abs() <= 0.05 * own.abs() + 0.05, "{own} and {shaped}");
+        for (a, b) in own.iter().zip(&shaped) {
+            assert!((a - b).abs() <= 0.05 * a.abs() + 0.05, "{own:?} and {shaped:?}");
         }
     }
 }
