@@ -1,4 +1,4 @@
-//! What the panel's actions, and files dropped on the window, come to.
+//! What the panel's actions come to.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -7,16 +7,15 @@ use super::document::Document;
 use super::picture::Picture;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::geometry::Mesh;
 use crate::output::TableFile;
-use crate::param::{Effect, Param, Settings};
+use crate::param::Settings;
 use crate::render::{Camera, Gl, Sharing};
-use crate::scene::{Edit, LinkedFile, List, Location, ObjectId};
+use crate::scene::Edit;
 use crate::session::{Chart, Command, FileRequest, Request, Runner, Snapshot};
-use crate::ui::{self, Action};
+use crate::ui::{self, Action, Departure, Leaving, Purpose};
 
 const TOAST: Duration = Duration::from_secs(3);
-const RUNS_ON: &str = "The last good scene runs on";
+pub(super) const RUNS_ON: &str = "The last good scene runs on";
 
 /// All of the window that is not GL or winit.
 pub struct Desk {
@@ -28,6 +27,7 @@ pub struct Desk {
     pub driver_advice: Option<String>,
     /// A confirmation, and when it goes.
     pub toast: Option<(String, Instant)>,
+    pub leaving: Option<Leaving>,
     pub is_closed: bool,
     /// How many of the solver's files the user has been told of.
     pub filed: u64,
@@ -44,12 +44,10 @@ impl Desk {
     ) {
         match action {
             Action::Send(request) => self.runner.send(request),
-            Action::Open(location) => {
-                let load = self.document.open(location);
-                self.show_another(load);
-            }
-            Action::Browse => self.panel.browser.open(self.document.folder()),
+            Action::Open(location) => self.leave(Departure::Open(location)),
+            Action::Browse(purpose) => self.browse(purpose),
             Action::Drop(path) => self.take_dropped(&path, snapshot),
+            Action::Use(purpose, path) => self.use_file(purpose, &path, snapshot),
             Action::Edit(edit) => self.edit(&edit, snapshot),
             Action::Delete => {
                 self.panel.selection.id.into_iter().for_each(|id| self.edit(&Edit::Remove(id), snapshot))
@@ -60,15 +58,12 @@ impl Desk {
                 if self.document.scene().objects.len() != count {
                     self.panel.deselect();
                 }
-                undone.into_iter().for_each(|command| self.send(Ok(command), RUNS_ON));
+                undone.into_iter().for_each(|command| self.send(command, RUNS_ON));
             }
-            Action::Save => self.save(snapshot),
-            Action::Close { saves } => {
-                if saves {
-                    self.save(snapshot);
-                }
-                self.is_closed = !saves || self.file_error.is_none();
-            }
+            Action::Save if self.document.is_untitled() => self.browse(Purpose::SaveAs),
+            Action::Save => self.save(None, snapshot),
+            Action::Discard => self.depart(),
+            Action::Stay => self.leaving = None,
             Action::Export(chart) => self.report("Exported to", "Nothing was exported", self.export(&chart)),
             Action::DismissFileError => self.file_error = None,
             Action::DismissAdvice => self.driver_advice = None,
@@ -119,11 +114,9 @@ impl Desk {
         }
     }
 
-    /// Of objects, or of settings that act on the liquid.
+    /// Of anything that a save would write.
     pub fn has_unsaved_edits(&self, snapshot: &Snapshot) -> bool {
-        let is_edit = |param: &Param| param.steers() || param.effect == Effect::Restart;
-        self.document.has_unsaved_edits()
-            || self.settings(snapshot).differences(&self.document.scene().settings).any(is_edit)
+        self.document.has_unsaved_edits(&self.settings(snapshot))
     }
 
     /// Tells what became of writing a file.
@@ -132,13 +125,6 @@ impl Desk {
             Ok(path) => self.toast = Some((format!("{done} {}", path.display()), Instant::now() + TOAST)),
             Err(error) => self.file_error = Some((failed, error)),
         }
-    }
-
-    /// Edits that exist nowhere else are asked about, once.
-    pub fn ask_to_close(&mut self) {
-        let has_edits = self.runner.snapshot().is_some_and(|snapshot| self.has_unsaved_edits(&snapshot));
-        self.is_closed = self.panel.asks_to_save || !has_edits;
-        self.panel.asks_to_save = !self.is_closed;
     }
 
     /// The panel then holds another scene's values.
@@ -151,26 +137,14 @@ impl Desk {
             .clone()
     }
 
-    /// Returns whether the file has changed.
-    pub fn watch_file(&mut self) -> bool {
-        self.document.poll().map(|edit| self.send(edit, RUNS_ON)).is_some()
-    }
-
-    fn send(&mut self, command: Result<Command>, otherwise: &'static str) {
+    pub(super) fn send(&mut self, command: Result<Command>, otherwise: &'static str) {
         self.file_error = command
             .map(|command| self.runner.send(Request::Command(command)))
             .err()
             .map(|error| (otherwise, error));
     }
 
-    fn show_another(&mut self, load: Result<Command>) {
-        if load.is_ok() {
-            self.panel.deselect();
-        }
-        self.send(load, RUNS_ON);
-    }
-
-    fn edit(&mut self, edit: &Edit, snapshot: &Snapshot) {
+    pub(super) fn edit(&mut self, edit: &Edit, snapshot: &Snapshot) {
         let edited = self.document.edit(edit, &self.settings(snapshot));
         match (edit, &edited) {
             (Edit::Add(list, _), Ok(_)) => self.panel.select(
@@ -182,17 +156,25 @@ impl Desk {
         self.send(edited, "That edit was not made");
     }
 
-    fn save(&mut self, snapshot: &Snapshot) {
+    /// To `path`, or else to the scene's own file.
+    pub(super) fn save(&mut self, path: Option<&Path>, snapshot: &Snapshot) {
         let saved = if self.is_behind(snapshot) {
             Err(Error::failure("the scene that runs is not yet the one in the file")
                 .help("wait for it to start, or mend what kept it from starting"))
         } else {
-            self.document.save(&snapshot.user_settings)
+            self.document.save(&snapshot.user_settings, path)
         };
         self.toast = saved
             .is_ok()
             .then(|| (format!("Saved to {}", self.document.location().name()), Instant::now() + TOAST));
-        self.send(saved, "Nothing was saved");
+        match (saved, &mut self.leaving) {
+            (Err(error), Some(leaving)) if leaving.is_asking => leaving.failure = Some(error),
+            (Err(error), _) => self.file_error = Some((ui::NOT_SAVED, error)),
+            (Ok(command), _) => {
+                self.send(Ok(command), RUNS_ON);
+                self.depart();
+            }
+        }
     }
 
     /// To a file beside the scene that is not there yet.
@@ -201,36 +183,5 @@ impl Desk {
         let names = chart.curves.iter().map(|curve| curve.name.clone());
         TableFile::open(&path, names, 0.0)?.0.append(&chart.rows())?;
         Ok(path)
-    }
-
-    fn take_dropped(&mut self, path: &Path, snapshot: &Snapshot) {
-        let extension = LinkedFile(path.to_owned()).extension();
-        match (extension.as_str(), self.panel.selection.id) {
-            ("toml" | "undine", _) => {
-                let load = self.document.open(Location::of_file(path));
-                self.show_another(load);
-            }
-            (mesh, _) if Mesh::EXTENSIONS.contains(&mesh) => self.panel.import.take_file(path),
-            ("csv", _) if self.panel.page == ui::Page::Plots => self.panel.plots.measure_against(path),
-            ("csv", Some(id @ ObjectId { list: List::Solid, .. })) => {
-                let file = toml_edit::Value::from(path.to_string_lossy().as_ref()).to_string();
-                let keys = [
-                    ("density", None),
-                    ("hinge", None),
-                    ("motion", None),
-                    ("motion.kind", Some("\"table\"".to_owned())),
-                    ("motion.file", Some(file)),
-                ];
-                self.edit(
-                    &Edit::Change(id, keys.map(|(key, value)| (key.to_owned(), value)).into()),
-                    snapshot,
-                );
-            }
-            _ => {
-                let error = Error::input(format!("cannot use {}", path.display()))
-                    .help("drop a scene (.toml), a checkpoint (.undine), a mesh (.stl, .obj, .ply), or a motion table (.csv) while a solid is selected, or a measured curve (.csv) on the Plots tab");
-                self.file_error = Some(("Nothing was changed", error));
-            }
-        }
     }
 }

@@ -7,8 +7,8 @@ use super::memory::Memory;
 use crate::error::Result;
 use crate::files;
 use crate::param::Settings;
-use crate::scene::{BUILT_IN, Edit, Location, Scene, SceneSource, VALIDATION};
-use crate::session::{Checkpoint, Command};
+use crate::scene::{BUILT_IN, EMPTY_TANK, Edit, Location, Scene, SceneSource, VALIDATION};
+use crate::session::{Checkpoint, Command, Start};
 
 /// A changed file is read once it has stayed the same for this long. An editor may empty it before
 /// it writes it, and an empty file is a valid scene.
@@ -28,6 +28,8 @@ struct Version {
 /// It moves on only to a scene that passes the check, so it never differs from the one that runs.
 pub struct Document {
     now: Version,
+    /// The scene as it was opened, reloaded or saved, with any `--set`. An edit is what differs from it.
+    unedited: Scene,
     undone: Vec<Version>,
     earlier: Vec<Version>,
     check: Check,
@@ -38,15 +40,26 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(source: SceneSource, scene: Scene, check: Check) -> Self {
+    pub fn new(source: SceneSource, scene: Scene, start: &Start, check: Check) -> Result<Self> {
         let mut menu = Vec::from_iter(Memory::load().recent().map(Location::of_file));
         menu.extend(BUILT_IN.iter().chain(VALIDATION).map(Location::BuiltIn));
-        let now = Version { source, scene };
-        let mut document =
-            Self { now, undone: Vec::new(), earlier: Vec::new(), check, menu, stamp: None, changed_at: None };
+        let mut unedited = scene.clone();
+        if let Start::Checkpoint(checkpoint) = start {
+            unedited.settings = checkpoint.user_settings()?;
+        }
+        let mut document = Self {
+            now: Version { source, scene },
+            unedited,
+            undone: Vec::new(),
+            earlier: Vec::new(),
+            check,
+            menu,
+            stamp: None,
+            changed_at: None,
+        };
         Location::find(None).iter().for_each(|default| document.list_first(default));
         document.watch();
-        document
+        Ok(document)
     }
 
     pub fn location(&self) -> &Location {
@@ -61,8 +74,20 @@ impl Document {
         &self.now.scene
     }
 
-    pub fn has_unsaved_edits(&self) -> bool {
-        self.now.source.differs_from_file()
+    /// `settings` are the panel's.
+    pub fn has_unsaved_edits(&self, settings: &Settings) -> bool {
+        settings.differences(&self.unedited.settings).next().is_some()
+            || !self.scene().has_contents_of(&self.unedited)
+    }
+
+    /// Whether it has edits that a reload would undo. Those that only the panel holds outlast one.
+    pub fn holds_edits(&self) -> bool {
+        self.has_unsaved_edits(&self.scene().settings)
+    }
+
+    /// Whether it is a new scene, whose file the user has yet to name.
+    pub fn is_untitled(&self) -> bool {
+        *self.location() == Location::BuiltIn(&EMPTY_TANK)
     }
 
     /// Whether there is anything to undo, and to redo.
@@ -70,7 +95,7 @@ impl Document {
         (!self.earlier.is_empty(), !self.undone.is_empty())
     }
 
-    /// An undo brings back the unsaved edits that this leaves behind.
+    /// Leaves the open scene, its edits and their history behind.
     pub fn open(&mut self, location: Location) -> Result<Command> {
         let checkpoint = if let Location::Checkpoint(path) = &location {
             Some(Checkpoint::open(path, &[])?)
@@ -79,7 +104,11 @@ impl Document {
         };
         let mut source = SceneSource::new(location, &[])?;
         let scene = source.load()?;
+        let settings = checkpoint.as_ref().map_or(Ok(scene.settings.clone()), Checkpoint::user_settings)?;
         self.advance(Version { source, scene })?;
+        self.earlier.clear();
+        self.mark_unedited();
+        self.unedited.settings = settings;
         self.watch();
         Ok(checkpoint.map_or_else(
             || Command::Load(Box::new(self.scene().clone())),
@@ -96,49 +125,60 @@ impl Document {
     }
 
     /// Goes back, or with `is_redo` forward. The panel's `settings` stay as they are.
-    pub fn undo(&mut self, is_redo: bool, settings: &Settings) -> Option<Command> {
-        let mut version = if is_redo { self.undone.pop()? } else { self.earlier.pop()? };
-        let is_same_file = version.source.location == *self.location();
-        let mut source = version.source.clone();
-        source.share_file_with(&self.now.source);
-        if let Some(Ok(scene)) = is_same_file.then(|| source.edit(settings, None)) {
-            version = Version { source, scene };
-        }
-        let left = std::mem::replace(&mut self.now, version);
-        if is_redo { &mut self.earlier } else { &mut self.undone }.push(left);
-        self.watch();
-        Some(if is_same_file { self.as_edited() } else { Command::Load(Box::new(self.scene().clone())) })
+    pub fn undo(&mut self, is_redo: bool, settings: &Settings) -> Option<Result<Command>> {
+        let (from, to) = if is_redo {
+            (&mut self.undone, &mut self.earlier)
+        } else {
+            (&mut self.earlier, &mut self.undone)
+        };
+        let mut source = from.last()?.source.clone();
+        let scene = match source.share_file_with(&self.now.source) {
+            Ok(scene) => scene,
+            Err(error) => return Some(Err(error)),
+        };
+        let mut with_settings = source.clone();
+        let version = match with_settings.edit(settings, None) {
+            Ok(scene) => Version { source: with_settings, scene },
+            Err(_) => Version { source, scene },
+        };
+        from.pop();
+        to.push(std::mem::replace(&mut self.now, version));
+        Some(Ok(self.as_edited()))
     }
 
-    pub fn save(&mut self, settings: &Settings) -> Result<Command> {
+    /// To `path` if there is one, over any file there; else to the scene's own file.
+    pub fn save(&mut self, settings: &Settings, path: Option<&Path>) -> Result<Command> {
         let mut source = self.now.source.clone();
-        let scene = source.edit(settings, None)?;
-        (self.check)(&scene)?;
-        let before = source.location.clone();
-        let scene = source.save()?;
-        for version in self
-            .earlier
-            .iter_mut()
-            .chain(&mut self.undone)
-            .filter(|version| version.source.location == before)
-        {
-            version.source.share_file_with(&source);
-        }
+        (self.check)(&source.edit(settings, None)?)?;
+        let scene = if let Some(path) = path { source.save_as(path) } else { source.save() }?;
         self.now = Version { source, scene };
+        self.mark_unedited();
         self.watch();
         Ok(self.as_edited())
     }
 
-    /// The edit, if the file has been saved elsewhere since the last call.
-    pub fn poll(&mut self) -> Option<Result<Command>> {
+    /// Whether the file has been saved elsewhere since the last call.
+    pub fn file_has_changed(&mut self) -> bool {
         let stamp = self.file_stamp();
         if stamp != self.stamp {
             (self.stamp, self.changed_at) = (stamp, Some(Instant::now()));
         }
-        self.changed_at.take_if(|at| at.elapsed() >= SETTLE)?;
+        let has_settled = self.changed_at.take_if(|at| at.elapsed() >= SETTLE).is_some();
+        // Saving the same text again still takes up a changed mesh, but is no reason to ask about edits.
+        has_settled && !(self.holds_edits() && self.now.source.is_behind_file() == Ok(false))
+    }
+
+    /// Takes the file's text in place of the edited one.
+    pub fn reload(&mut self) -> Result<Command> {
         let mut source = self.now.source.clone();
-        let reloaded = source.load().and_then(|scene| self.advance(Version { source, scene }));
-        Some(reloaded.map(|()| self.as_edited()))
+        let scene = source.load()?;
+        self.advance(Version { source, scene })?;
+        self.mark_unedited();
+        Ok(self.as_edited())
+    }
+
+    fn mark_unedited(&mut self) {
+        self.unedited.clone_from(&self.now.scene);
     }
 
     fn as_edited(&self) -> Command {

@@ -29,7 +29,7 @@ impl Memory {
         let before = Self::load();
         let mut memory = before.clone();
         change(&mut memory);
-        // A write waits for the disk, and each undo and reload comes here.
+        // A write waits for the disk, and each save comes here.
         if memory == before {
             return;
         }

@@ -4,6 +4,8 @@ mod actions;
 mod document;
 mod event_loop;
 mod frame_clock;
+mod given_files;
+mod leaving;
 mod memory;
 mod pace;
 mod picture;
@@ -32,6 +34,8 @@ pub struct Options {
     /// Counts from the first frame that shows the liquid.
     pub exit_after: Option<Duration>,
     pub screenshot: Option<PathBuf>,
+    /// A file to keep the list of the panel's controls in.
+    pub controls: Option<PathBuf>,
     /// Whether the user has asked, from outside the window, for it to close.
     pub is_interrupted: fn() -> bool,
 }

@@ -23,7 +23,7 @@ use crate::gpu::{Device, missing_gpu_driver};
 use crate::render::{Canvas, Gl, Sharing};
 use crate::session::{DrawnReport, Request, Runner};
 use crate::sim::{DEFAULT_PARTICLES, Liquid, Model, check_step};
-use crate::ui::{self, View};
+use crate::ui::{self, Departure, Inventory, View};
 
 /// A CPU that draws also runs the solver, which needs the time more.
 const SOFTWARE_FPS: f64 = 24.0;
@@ -34,6 +34,7 @@ pub struct Window {
     pub clock: FrameClock,
     desk: Desk,
     picture: Picture,
+    inventory: Option<Inventory>,
     sharing: Sharing,
     egui: EguiGlium,
     gl: Gl,
@@ -58,14 +59,15 @@ impl Window {
         let document = Document::new(
             options.source.clone(),
             options.scene.clone(),
+            &options.start,
             Box::new(move |scene| {
                 let model = Model::new(scene, DEFAULT_PARTICLES)?;
                 check_step(&model, &Liquid::new(&model))?;
                 Sharing::check_room(&device, &model, most_vertices)
             }),
-        );
+        )?;
         let egui = EguiGlium::new(ViewportId::ROOT, &display, &native, event_loop);
-        ui::install_theme(egui.egui_ctx());
+        ui::install(egui.egui_ctx());
         egui.egui_ctx().set_request_repaint_callback(move |request| {
             Instant::now().checked_add(request.delay).map(|at| for_egui.send_event(Wake(at)));
         });
@@ -78,10 +80,12 @@ impl Window {
                 file_error: None,
                 driver_advice: missing_gpu_driver(&Device::all()?),
                 toast: None,
+                leaving: None,
                 is_closed: false,
                 filed: 0,
             },
             picture: Picture::new(&gl)?,
+            inventory: options.controls.clone().map(|path| Inventory::new(egui.egui_ctx(), path)),
             sharing,
             egui,
             gl,
@@ -100,7 +104,8 @@ impl Window {
 
     pub fn on_event(&mut self, event: &WindowEvent) {
         if *event == WindowEvent::CloseRequested {
-            self.desk.ask_to_close();
+            self.desk.leave(Departure::Close);
+            self.clock.want_frame(Instant::now());
         }
         if let WindowEvent::Resized(size) = event
             && size.width > 0
@@ -193,6 +198,7 @@ impl Window {
             folder: document.folder(),
             scene: document.scene(),
             has_unsaved_edits: snapshot.as_ref().is_some_and(|snapshot| desk.has_unsaved_edits(snapshot)),
+            leaving: desk.leaving.as_ref(),
             can_undo,
             can_redo,
             scenes: &document.menu,
@@ -210,7 +216,11 @@ impl Window {
                 .map(|(recording, snapshot)| recording.frames as f64 / snapshot.settings.output.fps),
         };
         let (mut actions, mut area) = (Vec::new(), egui::Rect::ZERO);
-        self.egui.run(&self.native, |context| area = ui::show(context, &view, &mut desk.panel, &mut actions));
+        self.egui.run(&self.native, |context| {
+            area = ui::show(context, &view, &mut desk.panel, &mut actions);
+            self.inventory.iter_mut().for_each(|inventory| inventory.take(context));
+        });
+        self.inventory.iter_mut().try_for_each(Inventory::write)?;
 
         if let Some(snapshot) = &snapshot {
             if !actions.is_empty() || !snapshot.paused {
@@ -219,6 +229,10 @@ impl Window {
             actions
                 .into_iter()
                 .for_each(|action| desk.act(action, snapshot, &mut self.picture, &self.gl, &self.sharing));
+        }
+        if desk.leaving.as_ref().is_some_and(|leaving| !leaving.is_asking) {
+            desk.leave_or_ask();
+            self.clock.want_frame(Instant::now());
         }
         desk.toast.iter().for_each(|(_, until)| self.clock.want_frame(*until));
 

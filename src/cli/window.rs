@@ -8,7 +8,7 @@ use clap::Args;
 use super::options::{DeviceChoice, Format, SceneChoice, seconds};
 use super::progress::{catch_interrupts, is_interrupted};
 use crate::app::{self, Options};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::output::Picture;
 use crate::render::Wish;
 use crate::sim::Footprint;
@@ -27,7 +27,10 @@ pub struct Arguments {
     /// Saves the whole window as a .png file when it closes
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
-    /// Replaces an existing file at --screenshot
+    /// Keeps a JSON file of the panel's controls and texts up to date, for a script to find them by
+    #[arg(long, value_name = "FILE")]
+    controls: Option<PathBuf>,
+    /// Replaces an existing file at --screenshot or --controls
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -42,6 +45,10 @@ pub fn main(arguments: Arguments) -> Result<()> {
     let (start, mut source) = (arguments.scene.start()?, arguments.scene.source()?);
     let scene = source.load()?;
     arguments.screenshot.iter().try_for_each(|path| Picture::claim(path, arguments.force))?;
+    if let Some(path) = arguments.controls.as_ref().filter(|path| path.exists() && !arguments.force) {
+        return Err(Error::input(format!("{} already exists", path.display()))
+            .help("give --controls another name, or pass --force to replace it"));
+    }
     let device = arguments.device.choose()?;
     Footprint::on(&device, start.model())?;
 
@@ -55,6 +62,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
         sharing: arguments.sharing,
         exit_after,
         screenshot: arguments.screenshot,
+        controls: arguments.controls,
         is_interrupted,
     };
     let outcome = app::run(options, launched)?;

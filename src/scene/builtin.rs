@@ -46,6 +46,10 @@ pub static VALIDATION: &[BuiltIn] = built_in!("validation/":
     "kleefsman", "spheric-10", "kramer", "thick-channel", "rayleigh", "layers", "dye"
 );
 
+/// What New starts from. It is in neither list, so it has no name to be run by.
+pub static EMPTY_TANK: BuiltIn =
+    BuiltIn { name: "untitled", text: include_str!("../../assets/new-scene.toml") };
+
 impl BuiltIn {
     pub fn named(name: &str) -> Result<&'static Self> {
         BUILT_IN.iter().chain(VALIDATION).find(|scene| scene.name.eq_ignore_ascii_case(name)).ok_or_else(

@@ -1,8 +1,9 @@
 //! Edits to a scene's objects, made in the text of its file so that comments and layout stay.
 
 use glam::DVec3;
-use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, RawString, Table, TableLike};
+use toml_edit::{DocumentMut, InlineTable, Table, TableLike};
 
+use super::lists::{self, remove, tables};
 use super::save::{entry, replace, to_text};
 use super::{Content, List, ObjectId, Scene};
 use crate::error::{Doing, Result};
@@ -24,8 +25,14 @@ pub enum Edit {
 /// would lose by the edit, is written out first.
 pub(super) fn apply(text: &str, scene: &Scene, edit: Option<&Edit>) -> Result<String> {
     let mut document: DocumentMut = text.parse().doing("edit the scene file")?;
-    let stays_default = |id: ObjectId| edit.is_none() && scene.has_default_fill && id.list == List::Fill;
-    for object in scene.objects.iter().filter(|object| !stays_default(object.id)) {
+    // A `--set` may have given a shorter list than the file's.
+    for list in List::ALL {
+        let kept = scene.objects.iter().filter(|object| object.id.list == list).count();
+        let surplus = kept..lists::count(&document, list);
+        surplus.rev().for_each(|index| remove(&mut document, ObjectId { list, index }));
+    }
+    let stays_default = edit.is_none() && scene.has_default_fill;
+    for object in scene.objects.iter().filter(|object| !stays_default || object.id.list != List::Fill) {
         let unwritten = object.properties.iter().filter(|property| property.is_unwritten);
         let changes: Changes =
             unwritten.map(|property| (property.key.clone(), property.content.to_toml())).collect();
@@ -36,7 +43,7 @@ pub(super) fn apply(text: &str, scene: &Scene, edit: Option<&Edit>) -> Result<St
     match edit {
         None => {}
         Some(Edit::Add(list, changes)) => {
-            let index = tables(&mut document, *list).map_or(0, |tables| tables.len());
+            let index = lists::count(&document, *list);
             change(&mut document, ObjectId { list: *list, index }, changes)?;
         }
         Some(Edit::Change(id, _) | Edit::Move(id, _) | Edit::Remove(id)) if scene.object(*id).is_none() => {}
@@ -58,6 +65,10 @@ pub(super) fn apply(text: &str, scene: &Scene, edit: Option<&Edit>) -> Result<St
         }
         Some(Edit::Remove(id)) => remove(&mut document, *id),
     }
+    let has_no_liquid = [List::Fill, List::Emitter].iter().all(|list| lists::count(&document, *list) == 0);
+    if has_no_liquid && !stays_default {
+        lists::write_no_fill(&mut document);
+    }
     Ok(to_text(&document, text))
 }
 
@@ -70,30 +81,6 @@ fn probes_on(scene: &Scene, solid: usize) -> impl DoubleEndedIterator<Item = Obj
 fn repoint(document: &mut DocumentMut, scene: &Scene, solid: usize, name: &str) -> Result<()> {
     probes_on(scene, solid)
         .try_for_each(|probe| change(document, probe, &vec![("solid".into(), Some(name.into()))]))
-}
-
-/// The comments above the object stay: they may be the file's title, or belong to the section before.
-fn remove(document: &mut DocumentMut, id: ObjectId) {
-    let Some(tables) = tables(document, id.list) else { return };
-    let Some(removed) = tables.get(id.index).cloned() else { return };
-    tables.remove(id.index);
-    let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or_default().to_owned();
-    let comments = text(removed.decor().prefix());
-    if !comments.contains('#') {
-        return;
-    }
-    let all = document.iter_mut().flat_map(|(_, item)| match item {
-        Item::Table(table) => vec![table],
-        Item::ArrayOfTables(tables) => tables.iter_mut().collect(),
-        _ => Vec::new(),
-    });
-    match all.filter(|table| table.position() > removed.position()).min_by_key(|table| table.position()) {
-        Some(next) => {
-            let prefix = comments + &text(next.decor().prefix());
-            next.decor_mut().set_prefix(prefix);
-        }
-        None => document.set_trailing(comments + &text(Some(document.trailing()))),
-    }
 }
 
 /// The shift is rounded, and not the places, so that the shape stays the same.
@@ -112,16 +99,6 @@ fn moved(scene: &Scene, id: ObjectId, by: DVec3) -> Changes {
         _ => None,
     });
     moved.collect()
-}
-
-/// The list as `[[name]]` tables, however it was written.
-fn tables(document: &mut DocumentMut, list: List) -> Option<&mut ArrayOfTables> {
-    let item = entry(document.as_table_mut(), list.key()).or_insert(Item::None);
-    let tables = std::mem::take(item)
-        .into_array_of_tables()
-        .unwrap_or_else(|lone| lone.into_table().into_iter().collect());
-    *item = Item::ArrayOfTables(tables);
-    item.as_array_of_tables_mut()
 }
 
 fn change(document: &mut DocumentMut, id: ObjectId, changes: &Changes) -> Result<()> {

@@ -6,6 +6,7 @@ mod draft;
 mod fields;
 mod linked;
 mod liquids;
+mod lists;
 pub mod meshes;
 mod motion;
 mod node;
@@ -15,6 +16,7 @@ mod pack;
 mod probes;
 mod property;
 mod read;
+mod relink;
 mod save;
 mod schema;
 mod shapes;
@@ -24,7 +26,7 @@ mod write;
 
 use std::collections::HashMap;
 
-pub use builtin::{BUILT_IN, BuiltIn, VALIDATION};
+pub use builtin::{BUILT_IN, BuiltIn, EMPTY_TANK, VALIDATION};
 pub use draft::{Changes, Edit};
 pub use linked::LinkedFile;
 pub use liquids::{MOST_DENSITY_RATIO, Tint, densities_beside};
@@ -32,6 +34,7 @@ pub use motion::{Motion, Waypoint, rotation};
 pub use objects::{Emitter, Fill, FreeBody, Solid};
 pub use probes::{Measure, Probe};
 pub use property::{Content, List, Object, ObjectId, Property};
+pub use relink::file_value;
 pub use schema::schema;
 pub use source::{Location, SceneSource};
 pub use table::{Column, Table};
@@ -50,7 +53,7 @@ pub struct Scene {
     pub motion: Motion,
     /// The names of those besides that of `[fluid]`.
     pub liquids: Vec<String>,
-    /// A scene with neither fill nor emitter has a column of water.
+    /// A scene with neither fill nor emitter has a column of water, unless it says `fill = []`.
     pub fills: Vec<Fill>,
     pub solids: Vec<Solid>,
     pub emitters: Vec<Emitter>,
@@ -83,6 +86,11 @@ impl Scene {
 
     pub fn tank(&self) -> Bounds {
         Bounds { min: self.settings.domain.min, max: self.settings.domain.max }
+    }
+
+    /// Whether it has no liquid, and never will.
+    pub fn is_dry(&self) -> bool {
+        self.fills.is_empty() && self.emitters.is_empty()
     }
 
     /// Changes a setting after the file was read, as the panel does.
@@ -127,6 +135,17 @@ impl Scene {
                 &other.drains,
                 &other.probes,
             )
+    }
+
+    /// Whether the two would be written alike, their settings aside.
+    pub fn has_contents_of(&self, other: &Self) -> bool {
+        fn keys(scene: &Scene) -> impl Iterator<Item = (&String, &Content)> {
+            let of_objects = scene.objects.iter().flat_map(|object| &object.properties);
+            of_objects.chain(&scene.motion_properties).map(|property| (&property.key, &property.content))
+        }
+        (&self.liquids, &self.events) == (&other.liquids, &other.events)
+            && self.objects.iter().map(|object| object.id).eq(other.objects.iter().map(|object| object.id))
+            && keys(self).eq(keys(other))
     }
 
     fn empty(settings: Settings, file: Place, places: HashMap<String, Place>) -> Self {

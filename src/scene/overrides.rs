@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::node::{Data, Entry, Node};
+use super::relink::Relink;
 use super::{List, Scene};
 use crate::error::{Error, Place, Result, Source};
 use crate::param::{Effect, Param, RESOLUTIONS, SECTIONS, Value};
@@ -46,6 +47,21 @@ impl Override {
     /// The text that the file itself gives for this key.
     pub fn written_in<'a>(&self, root: &'a Node) -> Option<&'a str> {
         self.path.iter().try_fold(root, |node, key| node.child(key)).map(Node::as_written)
+    }
+
+    /// Follows the scene to another folder, if it names a file.
+    pub(super) fn relink(&mut self, relink: &Relink) {
+        fn rename(key: &str, node: &mut Node, relink: &Relink) {
+            match &mut node.data {
+                Data::Text(name) if key == "file" => *name = relink.name(name).unwrap_or(name.clone()),
+                Data::List(items) => items.iter_mut().for_each(|item| rename("", item, relink)),
+                Data::Table(entries) => {
+                    entries.iter_mut().for_each(|entry| rename(&entry.key, &mut entry.node, relink))
+                }
+                _ => {}
+            }
+        }
+        rename(self.path.last().map_or("", String::as_str), &mut self.value, relink);
     }
 
     pub fn apply(&self, root: &mut Node) -> Result<()> {

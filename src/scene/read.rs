@@ -49,7 +49,7 @@ pub fn scene(root: &Node, folder: &Path) -> Result<Scene> {
             scene.objects.push(Object { id: ObjectId { list, index }, properties: fields.finish()? });
         }
     }
-    scene.has_default_fill = scene.fills.is_empty() && scene.emitters.is_empty();
+    scene.has_default_fill = !file.has(List::Fill.key()) && scene.emitters.is_empty();
     renew_default_fill(&mut scene);
     scene.events = file
         .objects("event", MAX_EVENTS)?
@@ -62,7 +62,7 @@ pub fn scene(root: &Node, folder: &Path) -> Result<Scene> {
     Ok(scene)
 }
 
-/// A scene with no liquid of its own gets a column that follows the tank's size.
+/// A scene that says nothing of its liquid gets a column that follows the tank's size.
 pub fn renew_default_fill(scene: &mut Scene) {
     let tank = scene.tank();
     let column = Bounds { min: tank.min, max: tank.min + tank.size() * DVec3::new(0.25, 0.6, 1.0) };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::node::Node;
 use super::overrides::Override;
+use super::relink::Relink;
 use super::{BUILT_IN, BuiltIn, Edit, Scene, draft, read, save};
 use crate::error::{Error, Result, Source};
 use crate::param::Settings;
@@ -69,6 +70,10 @@ impl Location {
         };
         Ok(Arc::new(Source { name: self.name(), text }))
     }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
 }
 
 fn read_file(path: &Path) -> Result<String> {
@@ -139,35 +144,53 @@ impl SceneSource {
 
     /// Writes the text to its file. From then on a built-in scene is a file.
     pub fn save(&mut self) -> Result<Scene> {
-        let (text, path) = (self.source()?.text.clone(), self.location.file_to_save());
-        // A change that was made elsewhere, and could not be taken up, must not be lost.
-        if matches!(self.location, Location::File(_))
-            && path.exists()
-            && Some(&self.location.read()?.text) != self.on_file.as_ref()
-        {
+        let path = self.location.file_to_save();
+        // A change that was made elsewhere, and was not taken up, must not be lost.
+        if matches!(self.location, Location::File(_)) && path.exists() && self.is_behind_file()? {
             return Err(Error::input(format!(
                 "{} has changes that the window has not taken up",
                 path.display()
             ))
-            .help("mend the file and save it in its editor first"));
+            .help("use Save As, or mend the file and save it in its editor first"));
         }
-        files::write_text(&path, &text)?;
-        self.location = Location::File(path);
-        self.load()
+        self.save_as(&path)
     }
 
-    pub fn differs_from_file(&self) -> bool {
-        self.loaded.as_ref().map(|root| &root.place.source.text) != self.on_file.as_ref()
+    /// Writes the text to `path`, over any file there. That is the scene's file from then on.
+    pub fn save_as(&mut self, path: &Path) -> Result<Scene> {
+        // Without the folder, the error would be of a mesh that cannot be reached from it.
+        folder_of(path).join(".").metadata().map_err(|reason| Error::cannot_write(path, reason.kind()))?;
+        let mut moved = self.clone();
+        let scene = moved.move_to(Location::File(path.into()))?;
+        let text = moved.source()?.text.clone();
+        files::write_text(path, &text)?;
+        *self = Self { on_file: Some(text), ..moved };
+        Ok(scene)
+    }
+
+    /// Whether the file has changed since it was last loaded or saved.
+    pub fn is_behind_file(&self) -> Result<bool> {
+        Ok(Some(&self.location.read()?.text) != self.on_file.as_ref())
     }
 
     /// What the scene's paths count from.
     pub fn folder(&self) -> &Path {
-        self.location.path().and_then(Path::parent).unwrap_or(Path::new(""))
+        self.location.path().map_or(Path::new(""), folder_of)
     }
 
-    /// Takes the file for what `other` last read of it.
-    pub fn share_file_with(&mut self, other: &Self) {
-        (self.location, self.on_file) = (other.location.clone(), other.on_file.clone());
+    /// Becomes a version of `other`'s file, as `other` last read it.
+    pub fn share_file_with(&mut self, other: &Self) -> Result<Scene> {
+        self.on_file.clone_from(&other.on_file);
+        self.move_to(other.location.clone())
+    }
+
+    fn move_to(&mut self, location: Location) -> Result<Scene> {
+        let (source, from) = (self.source()?, self.folder().to_owned());
+        // A path that changes here was not edited, so no override gives way to it.
+        (self.location, self.loaded) = (location, None);
+        let mut relink = Relink::new(&from, self.folder());
+        self.overrides.iter_mut().for_each(|change| change.relink(&relink));
+        self.load_text(relink.text(&source.text)?)
     }
 
     /// The text as last loaded or edited.

@@ -1,5 +1,6 @@
 //! Writes a whole scene as commented TOML, for `undine init` and a run's `scene.toml`.
 
+use super::lists::NO_FILL_REMARK;
 use super::{List, Property, Scene};
 use crate::param::{Param, SECTIONS, Value};
 
@@ -32,6 +33,9 @@ impl Scene {
     /// `derived` gives what an `"auto"` comes to, where that is known; it is written as a comment.
     pub fn to_toml(&self, title: &str, derived: impl Fn(&Param) -> Option<Value>) -> String {
         let mut toml = format!("# {title}\n# Units are SI, and y is up.\n");
+        if self.is_dry() {
+            toml += &format!("\nfill = []{NO_FILL_REMARK}\n");
+        }
         for (section, about) in SECTIONS {
             toml += &format!("\n# {about}\n[{section}]\n");
             for param in Param::in_section(section) {

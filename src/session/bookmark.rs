@@ -12,7 +12,7 @@ use crate::sim::{Array, Record};
 pub struct Bookmark {
     pub state: Record,
     /// What the user has changed since the start, and that with the events on top, as `--set` takes them.
-    set_by_user: Vec<String>,
+    pub(super) set_by_user: Vec<String>,
     in_effect: Vec<String>,
     probe_rows: u64,
 }

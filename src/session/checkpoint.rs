@@ -7,7 +7,7 @@ use super::{Command, Session};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::output::{Archive, ArchiveWriter};
-use crate::param::{Param, Value};
+use crate::param::{Param, Settings, Value};
 use crate::scene::{Location, SceneSource};
 use crate::sim::{Array, Clock, DEFAULT_PARTICLES, Model, Simulation};
 
@@ -32,6 +32,14 @@ impl Checkpoint {
 
     pub fn clock(&self) -> Clock {
         self.bookmark.state.clock()
+    }
+
+    /// The settings that it goes on with, without what events have set.
+    pub fn user_settings(&self) -> Result<Settings> {
+        let mut settings = self.model.scene.settings.clone();
+        let set_by_user = self.model.scene.parse_changes(&self.bookmark.set_by_user)?;
+        set_by_user.iter().chain(&self.changes).for_each(|&(param, value)| settings.set(param, value));
+        Ok(settings)
     }
 }
 

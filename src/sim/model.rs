@@ -47,7 +47,7 @@ impl Model {
         check_mesh_sizes(scene, spacing)?;
         let lattice = Lattice::new(scene, spacing);
         let (particles, used) = lattice.count(scene);
-        if particles == 0 && scene.emitters.is_empty() {
+        if particles == 0 && !scene.fills.is_empty() && scene.emitters.is_empty() {
             let error = Error::input(format!(
                 "no particle fits in the fills at a spacing of {} m",
                 text::short(spacing)

@@ -18,6 +18,7 @@ pub fn of(scene: &Scene, spacing: f64, used: &[bool]) -> Vec<String> {
         matches!(&solid.motion, Motion::Table { waypoints, .. } if waypoints.iter().any(|point| point.shift.length() > far))
     };
     let notes = [
+        scene.is_dry().then(|| "the tank has no liquid: add a fill or an emitter".to_owned()),
         note(
             "fill",
             scene.fills.iter().map(|fill| sticks_out(fill.shape.bounds())),

@@ -24,8 +24,13 @@ pub struct Supply {
     pub free_volume: f64,
 }
 
-/// What the emitters add in a run of a few seconds, m³.
+/// What the emitters add in a run of a few seconds, m³. An empty tank counts as if they were
+/// there, which gives it a spacing and a stiffness like those that it will have with liquid.
 pub fn typical_volume(scene: &Scene) -> f64 {
+    let most = TYPICAL_SHARE * scene.tank().volume();
+    if scene.is_dry() {
+        return most;
+    }
     let poured: f64 = scene
         .emitters
         .iter()
@@ -33,7 +38,7 @@ pub fn typical_volume(scene: &Scene) -> f64 {
         .sum();
     // A jet that never runs still needs a spacing that suits it.
     let least = scene.emitters.iter().map(|emitter| emitter.bounds().volume()).sum();
-    poured.max(least).min(TYPICAL_SHARE * scene.tank().volume())
+    poured.max(least).min(most)
 }
 
 impl Supply {

@@ -64,7 +64,7 @@ fn export_menu(ui: &mut Ui, snapshot: &Snapshot, actions: &mut Vec<Action>) {
         (frames, "To a new folder beside the scene, until you stop, rewind or reset", Action::ExportFrames),
         (
             "Save a checkpoint",
-            "The whole run in one file: drop it on the window to go on from here",
+            "The whole run in one file: open it later to go on from here",
             Action::Checkpoint,
         ),
     ] {

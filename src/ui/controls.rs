@@ -4,7 +4,7 @@ use egui::{Align, Button, DragValue, Label, Layout, Response, RichText, SliderCl
 
 use glam::DVec3;
 
-use super::{Action, theme};
+use super::{Action, inventory, theme};
 use crate::param::{AXES, Effect, Kind, MATERIAL_PARAMS, Param, Range, Slider, Value, fluid, view};
 use crate::scene::densities_beside;
 use crate::session::Snapshot;
@@ -34,16 +34,10 @@ pub fn row(ui: &mut Ui, param: &'static Param, snapshot: &Snapshot, actions: &mu
             if param.slider != Slider::None =>
         {
             for (axis, name) in AXES.iter().enumerate() {
-                let mut moved = vector;
-                let was_reset = line(
-                    ui,
-                    param,
-                    format!("{} {name}", param.label).into(),
-                    vector[axis] != default[axis],
-                    |ui| {
-                        number(ui, &mut moved[axis], range, param.slider, false);
-                    },
-                );
+                let (mut moved, name) = (vector, format!("{} {name}", param.label));
+                let was_reset = line(ui, param, RichText::new(&name), vector[axis] != default[axis], |ui| {
+                    number(ui, &name, &mut moved[axis], range, param.slider, false);
+                });
                 moved[axis] = if was_reset { default[axis] } else { moved[axis] };
                 if moved != vector {
                     change(Value::Vector(moved));
@@ -68,10 +62,10 @@ pub fn row(ui: &mut Ui, param: &'static Param, snapshot: &Snapshot, actions: &mu
 fn line(ui: &mut Ui, param: &Param, name: RichText, is_changed: bool, control: impl FnOnce(&mut Ui)) -> bool {
     let restart = if param.effect == Effect::Restart { "\nNeeds a restart." } else { "" };
     let tooltip = format!("{}\n\n{} takes {}.{restart}", param.help(), param.key, param.kind.expected());
-    labelled(ui, name, &tooltip, param.unit, control, |ui| {
-        ui.add_enabled(is_changed, Button::new("⟲").small())
-            .on_hover_text(format!("Back to the default, {}", param.default()))
-            .clicked()
+    labelled(ui, name.clone(), &tooltip, param.unit, control, |ui| {
+        let reset = ui.add_enabled(is_changed, Button::new("⟲").small());
+        inventory::name(&reset, format_args!("Reset {}", name.text()));
+        reset.on_hover_text(format!("Back to the default, {}", param.default())).clicked()
     })
 }
 
@@ -97,10 +91,12 @@ pub fn labelled<R>(
     row.inner
 }
 
-pub fn vector(ui: &mut Ui, vector: &mut DVec3, range: Range, speed: f64) {
+pub fn vector(ui: &mut Ui, name: &str, vector: &mut DVec3, range: Range, speed: f64) {
     let is_long = vector.to_array().iter().any(|part| digits_for(*part, speed) > BOX_DIGITS);
     let mut boxes = |ui: &mut Ui, width| {
-        (0..3).for_each(|axis| number_box(ui, width, &mut vector[axis], range, speed, false))
+        for (axis, letter) in AXES.iter().enumerate() {
+            number_box(ui, &format!("{name} {letter}"), width, &mut vector[axis], range, speed, false);
+        }
     };
     if is_long {
         ui.vertical(|ui| boxes(ui, CONTROL_WIDTH));
@@ -114,17 +110,21 @@ fn digits_for(value: f64, speed: f64) -> usize {
     ((value.abs() / speed).log10() as usize).saturating_add(2).clamp(4, 12)
 }
 
-pub fn color(ui: &mut Ui, color: &mut DVec3) {
+pub fn flag(ui: &mut Ui, name: &str, flag: &mut bool) {
+    inventory::name(&ui.checkbox(flag, ""), name);
+}
+
+pub fn color(ui: &mut Ui, name: &str, color: &mut DVec3) {
     let before = (*color * 255.0).round().as_u8vec3().to_array();
     let mut picked = before;
-    ui.color_edit_button_srgb(&mut picked);
+    inventory::name(&ui.color_edit_button_srgb(&mut picked), name);
     if picked != before {
         *color = text::tidy(DVec3::from(picked.map(f64::from)) / 255.0, DVec3::ONE);
     }
 }
 
-pub fn plain_number(ui: &mut Ui, value: &mut f64, range: Range, speed: f64) {
-    number_box(ui, NUMBER_WIDTH, value, range, speed, false);
+pub fn plain_number(ui: &mut Ui, name: &str, value: &mut f64, range: Range, speed: f64) {
+    number_box(ui, name, NUMBER_WIDTH, value, range, speed, false);
 }
 
 fn cell(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) -> Response {
@@ -139,29 +139,31 @@ fn cell(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) -> Response {
 /// The new value, if the user changed it.
 fn edit(ui: &mut Ui, param: &Param, value: Value, snapshot: &Snapshot) -> Option<Value> {
     let shown = if value == Value::Auto { worked_out(param, snapshot)? } else { value };
-    let mut edited = shown;
+    let (mut edited, name) = (shown, param.label);
     match (param.kind, &mut edited) {
         (Kind::Number(range), Value::Number(edited))
             if param.name == fluid::ro0.name && !snapshot.liquid.further.is_empty() =>
         {
             let range = densities_left(param, range, snapshot);
-            number(ui, edited, range, Slider::Logarithmic(range.min, range.max), false)
+            number(ui, name, edited, range, Slider::Logarithmic(range.min, range.max), false)
         }
         (Kind::Number(range) | Kind::NumberOrAuto(range), Value::Number(edited)) => {
-            number(ui, edited, range, slider(param, snapshot), value == Value::Auto)
+            number(ui, name, edited, range, slider(param, snapshot), value == Value::Auto)
         }
         (Kind::CountOrAuto(range), Value::Number(edited)) => {
-            number(ui, edited, range, slider(param, snapshot), value == Value::Auto);
+            number(ui, name, edited, range, slider(param, snapshot), value == Value::Auto);
             *edited = edited.round();
         }
-        (_, Value::Vector(edited)) if param.name.ends_with("color") => color(ui, edited),
-        (Kind::Vector(range), Value::Vector(edited)) => vector(ui, edited, range, snapshot.spacing / 2.0),
+        (_, Value::Vector(edited)) if param.name.ends_with("color") => color(ui, name, edited),
+        (Kind::Vector(range), Value::Vector(edited)) => {
+            vector(ui, name, edited, range, snapshot.spacing / 2.0)
+        }
         (Kind::Word(words), Value::Word(chosen)) => {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) =
                 (1.0, if words.len() > 3 { 2.0 } else { 7.0 });
             words.iter().for_each(|word| drop(ui.selectable_value(chosen, word, *word)));
         }
-        (_, Value::Flag(flag)) => drop(ui.checkbox(flag, "")),
+        (_, Value::Flag(edited)) => flag(ui, name, edited),
         (_, Value::Set(words, chosen)) => {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (bit, word) in words.iter().enumerate() {
@@ -214,7 +216,7 @@ fn densities_left(param: &Param, range: Range, snapshot: &Snapshot) -> Range {
 }
 
 /// The box takes any number in `range`; the slider covers the usual ones.
-fn number(ui: &mut Ui, value: &mut f64, range: Range, slider: Slider, is_auto: bool) {
+fn number(ui: &mut Ui, name: &str, value: &mut f64, range: Range, slider: Slider, is_auto: bool) {
     let mut speed = value.abs() / 100.0;
     if let Slider::Linear(low, high) | Slider::Logarithmic(low, high) = slider {
         let is_logarithmic = matches!(slider, Slider::Logarithmic(..));
@@ -225,14 +227,16 @@ fn number(ui: &mut Ui, value: &mut f64, range: Range, slider: Slider, is_auto: b
             .logarithmic(is_logarithmic)
             .clamping(SliderClamping::Never)
             .show_value(false);
-        if ui.add(slider).changed() && slid != *value {
+        let slider = ui.add(slider);
+        inventory::name(&slider, format_args!("{name} slider"));
+        if slider.changed() && slid != *value {
             *value = text::significant(slid, DIGITS).clamp(range.min, range.max);
         }
     }
-    number_box(ui, NUMBER_WIDTH, value, range, speed, is_auto);
+    number_box(ui, name, NUMBER_WIDTH, value, range, speed, is_auto);
 }
 
-fn number_box(ui: &mut Ui, width: f32, value: &mut f64, range: Range, speed: f64, is_auto: bool) {
+fn number_box(ui: &mut Ui, name: &str, width: f32, value: &mut f64, range: Range, speed: f64, is_auto: bool) {
     let (before, digits) = (*value, digits_for(*value, speed));
     // Leaving the box with its text unchanged must not round the value, nor fix an "auto".
     let parse = |typed: &str| typed_number(typed).filter(|_| typed.trim() != shown(before, digits));
@@ -252,6 +256,7 @@ fn number_box(ui: &mut Ui, width: f32, value: &mut f64, range: Range, speed: f64
                 .custom_formatter(|value, _| shown(value, digits))
                 .custom_parser(parse),
         );
+        inventory::name(&response, name);
         let is_dragged = response.dragged();
         if is_auto {
             response.on_hover_text("Blue is \"auto\": it follows from the scene until you set it.");

@@ -1,16 +1,16 @@
 //! The dialog that brings a mesh file into the scene: its units, its up axis, and a fit to the tank.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use egui::{Align2, Button, Context, Grid, TextEdit, Ui, Window};
 use glam::{DAffine3, DVec3};
 
-use super::{Action, View, theme};
+use super::{Action, Purpose, View, theme};
 use crate::geometry::{Bounds, Mesh, PlacedMesh};
 use crate::param::Value;
 use crate::scene::meshes::{self, UNITS};
-use crate::scene::{Changes, Edit, LinkedFile, List, rotation};
+use crate::scene::{Changes, Edit, LinkedFile, List, file_value, rotation};
 use crate::text;
 
 /// A fitted mesh takes this share of the tank along its tightest axis.
@@ -93,10 +93,10 @@ impl Dialog {
         let row = ui.horizontal(|ui| {
             let path = ui.add(
                 TextEdit::singleline(&mut self.path)
-                    .hint_text("Type a path and press Enter, or drop a file")
+                    .hint_text("Browse, or type a path and press Enter")
                     .desired_width(340.0),
             );
-            actions.extend(ui.button("Browse…").clicked().then_some(Action::Browse));
+            actions.extend(ui.button("Browse…").clicked().then_some(Action::Browse(Purpose::Mesh)));
             path
         });
         let path = row.inner;
@@ -150,13 +150,9 @@ impl Dialog {
 
         // It stands in the middle of the floor.
         let position = tank.center().with_y(tank.min.y) - scale * upright.center().with_y(upright.min.y);
-        let name = std::path::absolute(folder.join("."))
-            .ok()
-            .and_then(|folder| file.0.strip_prefix(folder).ok().map(PathBuf::from))
-            .unwrap_or(file.0);
         let keys = [
             ("shape", "\"mesh\"".to_owned()),
-            ("file", toml_edit::Value::from(name.to_string_lossy().as_ref()).to_string()),
+            ("file", file_value(folder, &file.0)),
             ("scale", Value::Number(scale).to_string()),
             ("rotation", Value::Vector(up).to_string()),
             ("position", Value::Vector(text::tidy(position, tank.size())).to_string()),

@@ -2,7 +2,7 @@
 
 use egui::{Context, Frame, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, RichText, Ui};
 
-use super::{Action, Page, State, theme};
+use super::{Action, Page, Purpose, State, theme};
 use crate::render::Move;
 use crate::session::{Request, Snapshot};
 
@@ -11,10 +11,10 @@ const MOUSE: [(&str, &str); 5] = [
     ("Ctrl-drag", "Orbit, with any tool"),
     ("Right-drag, Shift-drag", "Pan"),
     ("Scroll", "Zoom"),
-    ("Drop a file", "Open a scene, or add a mesh"),
+    ("Drop a file", "Open or add it (not on Wayland)"),
 ];
 
-fn shortcuts(snapshot: &Snapshot) -> [(KeyboardShortcut, &'static str, Action); 12] {
+fn shortcuts(snapshot: &Snapshot) -> [(KeyboardShortcut, &'static str, Action); 14] {
     let (plain, command) = (Modifiers::NONE, Modifiers::COMMAND);
     [
         (plain, Key::Space, "Pause, or go on", Action::Send(Request::Pause(!snapshot.paused))),
@@ -24,8 +24,10 @@ fn shortcuts(snapshot: &Snapshot) -> [(KeyboardShortcut, &'static str, Action); 
         (plain, Key::P, "Save a picture", Action::Screenshot),
         (plain, Key::F12, "Save a picture", Action::Screenshot),
         (plain, Key::V, "Record a video, or finish it", Action::Record),
-        (command, Key::O, "Open a scene or a checkpoint", Action::Browse),
+        (command, Key::N, "Start a new scene", Action::NEW),
+        (command, Key::O, "Open a scene or a checkpoint", Action::Browse(Purpose::Open)),
         (command, Key::S, "Save the scene", Action::Save),
+        (command | Modifiers::SHIFT, Key::S, "Save it under another name", Action::Browse(Purpose::SaveAs)),
         (command, Key::Z, "Undo an edit of the objects", Action::Undo),
         (command, Key::Y, "Redo", Action::Redo),
         (command | Modifiers::SHIFT, Key::Z, "Redo", Action::Redo),
@@ -33,12 +35,14 @@ fn shortcuts(snapshot: &Snapshot) -> [(KeyboardShortcut, &'static str, Action); 
     .map(|(modifiers, key, help, action)| (KeyboardShortcut::new(modifiers, key), help, action))
 }
 
+/// A slider keeps the focus after a click, but only a text box needs the keys for itself.
+pub fn is_typing(context: &Context) -> bool {
+    let focused = context.memory(|memory| memory.focused());
+    focused.is_some_and(|id| egui::TextEdit::load_state(context, id).is_some())
+}
+
 pub fn read(context: &Context, snapshot: &Snapshot, state: &mut State, actions: &mut Vec<Action>) {
-    // A slider keeps the focus after a click, but only a text box needs these keys for itself.
-    let is_typing = context
-        .memory(|memory| memory.focused())
-        .is_some_and(|id| egui::TextEdit::load_state(context, id).is_some());
-    if is_typing || state.browser.is_open() {
+    if is_typing(context) {
         return;
     }
     state.tools.keys(context);

@@ -1,6 +1,6 @@
 //! Errors, advice and confirmations, at the top of the picture.
 
-use egui::{Area, Color32, Context, Frame, Id, Modal, Rect, RichText, Stroke, Ui, vec2};
+use egui::{Area, Color32, Context, Frame, Id, Rect, RichText, Stroke, Ui, vec2};
 
 use super::{Action, View, theme};
 use crate::error::Error;
@@ -22,8 +22,7 @@ pub fn show(context: &Context, area: Rect, view: &View, actions: &mut Vec<Action
         let mut error = |title: &str, error: Option<&Error>, button: &str, action: Action| {
             let Some(error) = error else { return };
             card(ui, theme::ERROR, |ui| {
-                ui.label(RichText::new(title).color(theme::ERROR).strong());
-                ui.label(RichText::new(error.to_string()).monospace());
+                failure(ui, title, error);
                 actions.extend(ui.button(button).clicked().then_some(action));
             });
         };
@@ -61,20 +60,9 @@ pub fn show(context: &Context, area: Rect, view: &View, actions: &mut Vec<Action
     });
 }
 
-/// Returns whether it has been answered.
-pub fn ask_to_save(context: &Context, view: &View, actions: &mut Vec<Action>) -> bool {
-    let modal = Modal::new(Id::new("closing")).show(context, |ui| {
-        ui.label(format!("Save your edits to {} before closing?", view.location.file_to_save().display()));
-        ui.add_space(8.0);
-        ui.horizontal(|ui| {
-            let [save, discard, cancel] =
-                ["Save", "Discard", "Cancel"].map(|label| ui.button(label).clicked());
-            actions.extend((save || discard).then_some(Action::Close { saves: save }));
-            save || discard || cancel
-        })
-        .inner
-    });
-    modal.inner || modal.should_close()
+pub fn failure(ui: &mut Ui, title: &str, error: &Error) {
+    ui.label(RichText::new(title).color(theme::ERROR).strong());
+    ui.label(RichText::new(error.to_string()).monospace());
 }
 
 fn card(ui: &mut Ui, color: Color32, content: impl FnOnce(&mut Ui)) {

@@ -2,8 +2,10 @@
 
 mod browser;
 mod capture;
+mod clicks;
 mod controls;
 mod import;
+mod inventory;
 mod keys;
 mod legend;
 mod look;
@@ -12,6 +14,7 @@ mod objects;
 mod panel;
 mod plots;
 mod probes;
+mod questions;
 mod scenes;
 mod selection;
 mod status;
@@ -23,12 +26,14 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Rect};
 
-pub use theme::install as install_theme;
+pub use browser::Purpose;
+pub use inventory::Inventory;
+pub use questions::{Departure, Leaving, NOT_SAVED};
 
 use crate::error::Error;
 use crate::param::{Param, Value};
 use crate::render::{Move, Sharing, Stage};
-use crate::scene::{Edit, List, Location, ObjectId, Scene};
+use crate::scene::{EMPTY_TANK, Edit, List, Location, ObjectId, Scene};
 use crate::session::{Chart, Command, Request, Snapshot};
 
 /// All that the panel shows.
@@ -43,6 +48,7 @@ pub struct View<'a> {
     pub folder: &'a Path,
     pub scene: &'a Scene,
     pub has_unsaved_edits: bool,
+    pub leaving: Option<&'a Leaving>,
     pub can_undo: bool,
     pub can_redo: bool,
     /// What the scene menu offers.
@@ -84,8 +90,8 @@ pub struct State {
     pub import: import::Import,
     pub browser: browser::Browser,
     shows_keys: bool,
-    /// The window is to close, but has unsaved edits.
-    pub asks_to_save: bool,
+    /// A text box has the keyboard, and what it holds may not be in the scene yet.
+    pub is_typing: bool,
 }
 
 impl State {
@@ -106,8 +112,10 @@ pub enum Action {
     Send(Request),
     Open(Location),
     /// Opens the dialog that picks a file.
-    Browse,
-    /// A file was picked there, or dropped on the window.
+    Browse(Purpose),
+    /// A file was picked there.
+    Use(Purpose, PathBuf),
+    /// A file was dropped on the window.
     Drop(PathBuf),
     Edit(Edit),
     /// Of the selected object.
@@ -116,9 +124,10 @@ pub enum Action {
     Redo,
     Save,
     Export(Chart),
-    Close {
-        saves: bool,
-    },
+    /// Leaves the scene without its unsaved edits.
+    Discard,
+    /// Gives up leaving it.
+    Stay,
     DismissFileError,
     DismissAdvice,
     Camera(Move),
@@ -134,17 +143,30 @@ pub enum Action {
 impl Action {
     const RESET: Self = Self::Send(Request::Command(Command::Reset));
 
+    const NEW: Self = Self::Open(Location::BuiltIn(&EMPTY_TANK));
+
     fn set(param: &'static Param, value: Value) -> Self {
         Self::Send(Request::Command(Command::Set(param, value)))
     }
 }
 
+pub fn install(context: &Context) {
+    theme::install(context);
+    clicks::install(context);
+}
+
 /// Lays out one frame, and returns the area that is left for the liquid.
 pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec<Action>) -> Rect {
-    if let Some(snapshot) = view.snapshot {
-        keys::read(context, snapshot, state, actions);
+    // The dialog takes the keys and dropped files for itself.
+    if !state.browser.is_open() {
+        match (view.leaving, view.snapshot) {
+            (Some(leaving), _) if !leaving.is_asking => context.memory_mut(|memory| memory.stop_text_input()),
+            (None, Some(snapshot)) => keys::read(context, snapshot, state, actions),
+            _ => {}
+        }
+        actions
+            .extend(context.input(|input| input.raw.dropped_files.first()?.path.clone()).map(Action::Drop));
     }
-    actions.extend(context.input(|input| input.raw.dropped_files.first()?.path.clone()).map(Action::Drop));
     status::show(context, view, actions);
     panel::show(context, view, state, actions);
     let binned = (state.page == Page::Plots).then_some(state.plots.binned);
@@ -159,12 +181,15 @@ pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec
         state.import.show(context, view, actions);
     }
     messages::show(context, area, view, actions);
-    state.browser.show(context, actions);
+    if state.browser.is_open() {
+        state.browser.show(context, actions);
+    } else if let Some(leaving) = view.leaving.filter(|leaving| leaving.is_asking) {
+        state.shows_keys = false;
+        questions::ask_to_save(context, view, leaving, actions);
+    }
     if let Some(snapshot) = view.snapshot.filter(|_| state.shows_keys) {
         state.shows_keys = keys::overlay(context, snapshot);
     }
-    if state.asks_to_save {
-        state.asks_to_save = !messages::ask_to_save(context, view, actions);
-    }
+    state.is_typing = keys::is_typing(context);
     area
 }

@@ -4,7 +4,7 @@ use egui::{Button, ComboBox, RichText, ScrollArea, TextEdit, Ui};
 use glam::DVec3;
 
 use super::controls::{self, CONTROL_WIDTH};
-use super::{Action, Page, State, View};
+use super::{Action, Page, Purpose, State, View, inventory};
 use crate::geometry::Bounds;
 use crate::param::{Kind, Value};
 use crate::scene::{Changes, Content, Edit, List, Measure, Object, ObjectId, Property};
@@ -47,6 +47,7 @@ pub fn show(ui: &mut Ui, view: &View, state: &mut State, actions: &mut Vec<Actio
             ("Undo", "Take back the last edit (Ctrl+Z)", view.can_undo, Action::Undo),
             ("Redo", "Make it again (Ctrl+Y)", view.can_redo, Action::Redo),
             ("Delete", "Delete the selected object (Del)", selected.is_some(), Action::Delete),
+            ("Add mesh…", "Add an STL, OBJ or PLY file to the scene", true, Action::Browse(Purpose::Mesh)),
         ] {
             if ui
                 .add_enabled(enabled, Button::new(label).min_size([82.0, 22.0].into()))
@@ -59,9 +60,15 @@ pub fn show(ui: &mut Ui, view: &View, state: &mut State, actions: &mut Vec<Actio
     });
     ui.separator();
     let Some(object) = selected else {
-        ui.weak("Select an object here or in the picture. Drop a mesh file on the window to add it. Each edit restarts the run.");
+        ui.weak("Select an object here or in the picture. Each edit restarts the run.");
         return;
     };
+    if object.id.list == List::Solid {
+        let table = ui
+            .add(Button::new("Motion table…").min_size([170.0, 22.0].into()))
+            .on_hover_text("Move this solid by a CSV file: a column t, then any of x, y, z, rx, ry, rz");
+        actions.extend(table.clicked().then_some(Action::Browse(Purpose::MotionTable(object.id))));
+    }
     object
         .properties
         .iter()
@@ -158,17 +165,17 @@ fn row(
             property.unit,
             |ui| match &mut content {
                 Content::Text(text) => {
-                    is_typing = ui
-                        .add(
-                            TextEdit::singleline(text)
-                                .hint_text(match key {
-                                    "liquid" => "the first",
-                                    "solid" => "the tank",
-                                    _ => "",
-                                })
-                                .desired_width(CONTROL_WIDTH - 8.0),
-                        )
-                        .has_focus()
+                    let text_box = ui.add(
+                        TextEdit::singleline(text)
+                            .hint_text(match key {
+                                "liquid" => "the first",
+                                "solid" => "the tank",
+                                _ => "",
+                            })
+                            .desired_width(CONTROL_WIDTH - 8.0),
+                    );
+                    inventory::name(&text_box, key);
+                    is_typing = text_box.has_focus();
                 }
                 // Another shape or kind has other keys: that is a new object.
                 Content::Value(_, Value::Word(word)) if ["shape", "kind"].contains(&key) => {
@@ -223,7 +230,9 @@ fn changes(key: &str, content: &Content) -> Changes {
 fn edit(ui: &mut Ui, key: &str, kind: Kind, value: &mut Value, tank: Bounds) {
     if let Kind::NumberOrAuto(_) = kind {
         let mut is_given = *value != Value::Auto;
-        if ui.checkbox(&mut is_given, if *value == Value::Auto { "not set" } else { "" }).changed() {
+        let given = ui.checkbox(&mut is_given, if *value == Value::Auto { "not set" } else { "" });
+        inventory::name(&given, format_args!("Set {key}"));
+        if given.changed() {
             let usual = [("density", 500.0), ("stop", 5.0)]
                 .into_iter()
                 .find(|(name, _)| *name == key)
@@ -232,28 +241,29 @@ fn edit(ui: &mut Ui, key: &str, kind: Kind, value: &mut Value, tank: Bounds) {
         }
     }
     match (kind, value) {
-        (_, Value::Vector(color)) if key == "color" => controls::color(ui, color),
+        (_, Value::Vector(color)) if key == "color" => controls::color(ui, key, color),
         (Kind::Vector(range), Value::Vector(vector)) => {
             let speed = if key == "rotation" { 1.0 } else { tank.size().min_element() / 200.0 };
-            controls::vector(ui, vector, range, speed);
+            controls::vector(ui, key, vector, range, speed);
         }
         (Kind::Number(range) | Kind::NumberOrAuto(range), Value::Number(number)) => {
-            controls::plain_number(ui, number, range, (number.abs() / 100.0).max(1e-3))
+            controls::plain_number(ui, key, number, range, (number.abs() / 100.0).max(1e-3))
         }
         (Kind::Count(range), Value::Number(number)) => {
-            controls::plain_number(ui, number, range, 0.1);
+            controls::plain_number(ui, key, number, range, 0.1);
             *number = number.round();
         }
         (Kind::Word(words), Value::Word(chosen)) => {
-            ComboBox::from_id_salt(key).selected_text(*chosen).show_ui(ui, |ui| {
+            let menu = ComboBox::from_id_salt(key).selected_text(*chosen).show_ui(ui, |ui| {
                 words
                     .iter()
                     .filter(|word| **word != "table")
                     .for_each(|word| drop(ui.selectable_value(chosen, word, *word)));
-                ui.weak("For a table, drop a\nCSV file on the window.");
+                ui.weak("For a table, use\nMotion table… above.");
             });
+            inventory::name(&menu.response, key);
         }
-        (_, Value::Flag(flag)) => drop(ui.checkbox(flag, "")),
+        (_, Value::Flag(flag)) => controls::flag(ui, key, flag),
         _ => {}
     }
 }

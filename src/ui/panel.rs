@@ -2,9 +2,9 @@
 
 use egui::{Button, CollapsingHeader, Context, Frame, Margin, RichText, ScrollArea, SidePanel, Ui};
 
-use super::{Action, Page, State, View, controls, look, objects, scenes, status, theme};
+use super::{Action, Page, State, View, controls, inventory, look, objects, scenes, status, theme};
 use crate::param::{MATERIAL_PARAMS, Material, PRESETS, Param, domain, fluid, solver, view};
-use crate::scene::Location;
+use crate::scene::{EMPTY_TANK, Location};
 use crate::session::{Request, Snapshot};
 
 const WIDTH: f32 = 376.0;
@@ -35,7 +35,7 @@ pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec
     SidePanel::left("panel").frame(frame).resizable(false).exact_width(WIDTH).show(context, |ui| {
         ui.horizontal(|ui| {
             ui.label(RichText::new("Undine").size(19.0).color(theme::ACCENT));
-            ui.add_space(20.0);
+            ui.add_space(8.0);
             scenes::menu(ui, view, actions);
         });
         let Some(snapshot) = view.snapshot else { return };
@@ -103,29 +103,27 @@ fn buttons(ui: &mut Ui, view: &View, snapshot: &Snapshot, actions: &mut Vec<Acti
         Location::File(path) => {
             format!("Write these values to {}, keeping its comments (Ctrl+S)", path.display())
         }
+        Location::BuiltIn(scene) if **scene == EMPTY_TANK => "Name a file for this scene (Ctrl+S)".into(),
         Location::BuiltIn(_) | Location::Checkpoint(_) => {
             "Write this scene, with these values, to a new file in the working folder (Ctrl+S)".into()
         }
     };
     let can_run = snapshot.fault.is_none();
-    for (label, tooltip, enabled, action) in [
+    for (name, label, tooltip, enabled, action) in [
         (
+            if snapshot.paused { "Run" } else { "Pause" },
             if snapshot.paused { "▶ Run" } else { "⏸ Pause" },
             "Pause or go on (Space)",
             can_run,
             Action::Send(Request::Pause(!snapshot.paused)),
         ),
-        ("⏭ Step", "Take one time step (.)", can_run, Action::Send(Request::Step)),
-        ("⟲ Reset", "Start again, with these values (R)", true, Action::RESET),
-        (if view.has_unsaved_edits { "💾 Save •" } else { "💾 Save" }, &save, true, Action::Save),
+        ("Step", "⏭ Step", "Take one time step (.)", can_run, Action::Send(Request::Step)),
+        ("Reset", "⟲ Reset", "Start again, with these values (R)", true, Action::RESET),
+        ("Save", if view.has_unsaved_edits { "💾 Save •" } else { "💾 Save" }, &save, true, Action::Save),
     ] {
-        if ui
-            .add_enabled(enabled, Button::new(label).min_size([82.0, 26.0].into()))
-            .on_hover_text(tooltip)
-            .clicked()
-        {
-            actions.push(action);
-        }
+        let button = ui.add_enabled(enabled, Button::new(label).min_size([82.0, 26.0].into()));
+        inventory::name(&button, name);
+        actions.extend(button.on_hover_text(tooltip).clicked().then_some(action));
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::PoisonError;
 use egui::{Button, Color32, ComboBox, TextEdit, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, Corner, Legend, Line, Plot};
 
-use super::{Action, theme};
+use super::{Action, Purpose, inventory, theme};
 use crate::scene::{LinkedFile, Table};
 use crate::session::{Chart, Curve, Snapshot};
 use crate::sim::{BINNED, Histogram};
@@ -75,7 +75,7 @@ impl Plots {
                     .into_iter()
                     .for_each(|(points, name, color)| plot.line(Line::new(name, points).color(color)));
             });
-        self.measured_row(ui);
+        self.measured_row(ui, actions);
         if !has_probes {
             ui.weak("To add a probe, pick Probe above the picture and click.");
         }
@@ -87,12 +87,19 @@ impl Plots {
         snapshot.histogram.iter().for_each(|histogram| bars(ui, histogram));
     }
 
-    fn measured_row(&mut self, ui: &mut Ui) {
+    fn measured_row(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.horizontal(|ui| {
+            let compare = ui
+                .add(Button::new("Compare…").min_size([82.0, 20.0].into()))
+                .on_hover_text("Draw a measured curve over this plot: a CSV file with a column t");
+            actions.extend(compare.clicked().then_some(Action::Browse(Purpose::MeasuredCurve)));
+            let has_columns = matches!(self.measured, Some(Ok(_)));
             let path = TextEdit::singleline(&mut self.path)
-                .hint_text("Measured curve: drop or type a CSV file")
-                .desired_width(242.0);
-            if ui.add(path).lost_focus() {
+                .hint_text("with a measured curve, from a CSV file")
+                .desired_width(if has_columns { 160.0 } else { 250.0 });
+            let path = ui.add(path);
+            inventory::name(&path, "Measured curve");
+            if path.lost_focus() {
                 self.measure_against(Path::new(self.path.clone().trim()));
             }
             if let Some(Ok(curves)) = &self.measured {

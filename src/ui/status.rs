@@ -2,7 +2,7 @@
 
 use egui::{Align, Context, Grid, Label, Layout, ProgressBar, TopBottomPanel, Ui, vec2};
 
-use super::{Action, View, theme};
+use super::{Action, View, inventory, theme};
 use crate::session::{Request, Snapshot};
 use crate::text;
 
@@ -47,6 +47,7 @@ fn timeline(ui: &mut Ui, snapshot: &Snapshot, actions: &mut Vec<Action>) {
         span.start() < span.end(),
         egui::Slider::new(&mut time, span).show_value(false).smart_aim(false),
     );
+    inventory::name(&slider, "Rewind slider");
     if slider.on_hover_text("Drag back through the run, change a slider, and go on from there").changed() {
         actions.push(Action::Send(Request::Rewind(time)));
     }

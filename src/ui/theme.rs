@@ -15,6 +15,8 @@ pub fn install(context: &Context) {
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.button_padding = vec2(7.0, 2.0);
         style.spacing.tooltip_width = 330.0;
+        // A menu that is higher than this scrolls.
+        style.spacing.default_area_size.y = 640.0;
         style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;

@@ -4,7 +4,7 @@ use egui::{Align2, CentralPanel, Context, FontId, Frame, PointerButton, Rect, Se
 use glam::Vec2;
 
 use super::tools::{Tool, share_of};
-use super::{Action, Page, State, View, legend, probes, theme};
+use super::{Action, Page, State, View, inventory, legend, probes, theme};
 use crate::param::{Field, Style};
 use crate::render::{Camera, Move};
 
@@ -14,6 +14,7 @@ const SCROLL_PER_ZOOM: f32 = 350.0;
 pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec<Action>) -> Rect {
     let panel = CentralPanel::default().frame(Frame::NONE).show(context, |ui| {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        inventory::name(&response, "Viewport");
         let modifiers = ui.input(|input| input.modifiers);
         let is_primary =
             response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());

@@ -143,14 +143,13 @@ fn edits_keep_comments_thin_walls_and_what_set_gave() {
     let mut source = SceneSource::new(Location::File(file.path().into()), &overrides).unwrap();
     let first = source.load().unwrap();
     let solid = |index| ObjectId { list: List::Solid, index };
-    assert!(!source.differs_from_file());
     assert_eq!(source.edit(&first.settings, None).unwrap().solids, first.solids);
     for edit in
         [Edit::Remove(solid(0)), Edit::Move(solid(0), DVec3::Y / 3.0), Edit::Change(solid(1), Vec::new())]
     {
         source.edit(&first.settings, Some(&edit)).unwrap();
     }
-    assert!(source.differs_from_file());
+    assert!(!source.edit(&first.settings, None).unwrap().has_contents_of(&first));
     let saved = source.save().unwrap();
     assert!(std::fs::read_to_string(file.path()).unwrap().starts_with("# Title\n"));
     assert!(saved.solids.len() == 1 && saved.motion == first.motion && saved.motion != Motion::Still);
