@@ -12,13 +12,13 @@ impl Desk {
         self.leave_or_ask();
     }
 
-    /// Called after each frame, since a departure may have to wait.
-    pub fn leave_or_ask(&mut self) {
-        let Some(leaving) = self.leaving.as_ref().filter(|leaving| !leaving.is_asking) else { return };
+    /// Called often, since a departure may have to wait. Returns whether there was one to see to.
+    pub fn leave_or_ask(&mut self) -> bool {
+        let Some(leaving) = self.leaving.as_ref().filter(|leaving| !leaving.is_asking) else { return false };
         let loses_edits = match self.runner.snapshot() {
             None => false,
             // What has been edited is not known until a value is typed out, and the scene has started.
-            Some(_) if self.panel.is_typing || self.runner.is_starting() => return,
+            Some(_) if self.panel.is_typing || self.runner.is_starting() => return true,
             Some(_) if leaving.to == Departure::Reload => self.document.holds_edits(),
             Some(snapshot) => self.has_unsaved_edits(&snapshot),
         };
@@ -26,6 +26,7 @@ impl Desk {
             Some(leaving) if loses_edits => leaving.is_asking = true,
             _ => self.depart(),
         }
+        true
     }
 
     /// Goes where the user was going, if anywhere, whatever is unsaved.

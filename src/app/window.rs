@@ -129,7 +129,7 @@ impl Window {
     }
 
     pub fn watch_file(&mut self) {
-        if self.desk.watch_file() {
+        if self.desk.leave_or_ask() || self.desk.watch_file() {
             self.clock.want_frame(Instant::now());
         }
     }
@@ -229,10 +229,6 @@ impl Window {
             actions
                 .into_iter()
                 .for_each(|action| desk.act(action, snapshot, &mut self.picture, &self.gl, &self.sharing));
-        }
-        if desk.leaving.as_ref().is_some_and(|leaving| !leaving.is_asking) {
-            desk.leave_or_ask();
-            self.clock.want_frame(Instant::now());
         }
         desk.toast.iter().for_each(|(_, until)| self.clock.want_frame(*until));
 

@@ -60,12 +60,12 @@ pub fn show(ui: &mut Ui, view: &View, state: &mut State, actions: &mut Vec<Actio
     });
     ui.separator();
     let Some(object) = selected else {
-        ui.weak("Select an object here or in the picture. Each edit restarts the run.");
+        ui.weak("Select an object here or in the picture.\nEach edit restarts the run.");
         return;
     };
     if object.id.list == List::Solid {
         let table = ui
-            .add(Button::new("Motion table…").min_size([170.0, 22.0].into()))
+            .button("Motion table…")
             .on_hover_text("Move this solid by a CSV file: a column t, then any of x, y, z, rx, ry, rz");
         actions.extend(table.clicked().then_some(Action::Browse(Purpose::MotionTable(object.id))));
     }
