@@ -11,7 +11,7 @@ use super::desktop::Running;
 use super::manager::Manager;
 
 /// Only ends a test that has failed, so it suits the slowest machine.
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 fn poll<T>(mut find: impl FnMut() -> Option<T>) -> Option<T> {
     let deadline = Instant::now() + PATIENCE;
@@ -129,7 +129,8 @@ impl Window<'_> {
     /// In the dialog that opens a file.
     #[track_caller]
     pub fn pick(&self, file: &str) -> &Self {
-        self.click(file).click("Open")
+        // egui takes any two clicks in quick succession for a double click, which opens the file at once.
+        if self.click(file).shows("Selected file") { self.click("Open") } else { self }
     }
 
     pub fn drop_file(&self, path: &Path) -> &Self {
