@@ -220,7 +220,8 @@ fn every_probe_of_every_feature_reads_the_same_in_a_gpus_work_groups() {
                 solid = [{ name = 'box', min = [0.04, 0, 0.04], max = [0.2, 0.08, 0.2], density = 2000 }]\n\
                 probe = [{ name = 'lift', kind = 'force', solid = 'box' }]";
     // The box's sideways force is the particles' noise, which rounding changes: a hundredth of its lift is allowed.
-    for (text, seconds, noise) in [(include_str!("../scenes/everything.toml"), 0.03, 0.05), (sunk, 0.1, 0.2)] {
+    for (text, seconds, noise) in [(include_str!("../scenes/everything.toml"), 0.03, 0.05), (sunk, 0.1, 0.2)]
+    {
         let [own, shaped] = [gpu(), as_gpu()].map(|gpu| {
             let mut session = undine::session::Session::new(&gpu, model(text, &[])).unwrap();
             session.run_to(seconds).unwrap();

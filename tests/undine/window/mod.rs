@@ -6,6 +6,7 @@ mod files;
 mod leaving;
 mod manager;
 mod running;
+mod wayland;
 
 pub use desktop::{Desktop, Project};
 pub use driver::wait_until;
