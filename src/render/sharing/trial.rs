@@ -39,7 +39,8 @@ pub fn try_route(gl: &Gl, device: &Device, route: Route, is_timed: bool) -> Resu
         let (gpu, allocator) = open_route(gl, device, route)?;
         if is_timed { Probe::time(gl, &gpu, &*allocator) } else { Ok(Duration::ZERO) }
     };
-    let (direct, copy) = (time(route)?, time(Route::Copy)?);
+    // The copy first: NVIDIA's GL makes no more buffers once the route through Vulkan has been closed.
+    let (copy, direct) = (time(Route::Copy)?, time(route)?);
     if direct > copy + SLACK {
         let [direct, copy] = [direct, copy].map(|time| text::short(1e3 * time.as_secs_f64()));
         return Err(Error::failure(format!("it is slower: a frame takes {direct} ms, and a copy {copy} ms")));
