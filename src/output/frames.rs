@@ -7,7 +7,6 @@ use serde_json::json;
 
 use super::column::Column;
 use super::folder::Ledger;
-use super::table::KeptRows;
 use super::{TableFile, particles, ply, solids, surface};
 use crate::error::Result;
 use crate::files::write_atomically;
@@ -61,24 +60,30 @@ pub fn has_series(output: &Output) -> bool {
     output.particle_format == ParticleFormat::Vtk
 }
 
-pub fn pose_columns(model: &Model) -> Vec<String> {
-    let owners = ["tank".to_owned()].into_iter().chain((0..model.scene.solids.len()).map(solids::stem));
+pub fn pose_columns(solid_count: usize) -> Vec<String> {
+    let owners = ["tank".to_owned()].into_iter().chain((0..solid_count).map(solids::stem));
     owners
         .flat_map(|owner| ["x", "y", "z", "qx", "qy", "qz", "qw"].map(|part| format!("{owner}.{part}")))
         .collect()
 }
 
 impl FrameFiles {
-    /// Goes on after the frames whose `poses` are kept.
-    pub(super) fn open(ledger: Ledger, model: &Model, output: &Output, poses: KeptRows) -> Result<Self> {
-        Ok(Self {
+    /// Goes on after the frames at `times`, whose rows `poses` holds.
+    pub(super) fn new(
+        ledger: Ledger,
+        model: &Model,
+        output: &Output,
+        poses: TableFile,
+        times: Vec<f64>,
+    ) -> Self {
+        Self {
             output: output.clone(),
             tank: model.scene.tank(),
             surfaces: surface::stems(&model.scene).collect(),
-            poses: poses.write_to(&ledger.claim(POSES)?)?,
-            times: poses.times,
+            poses,
+            times,
             ledger,
-        })
+        }
     }
 
     fn count(&self) -> usize {

@@ -4,8 +4,7 @@ use serde_json::json;
 
 use super::folder::Ledger;
 use super::mesh::MeshFile;
-use crate::error::Result;
-use crate::files::{write_atomically, write_text};
+use crate::error::{Doing, Result};
 use crate::param::Output;
 use crate::sim::Model;
 
@@ -35,7 +34,9 @@ pub(super) fn write(ledger: &Ledger, model: &Model, output: &Output) -> Result<(
             .map(|vertex| (surface.placement.transform_point3(*vertex) - origin).as_vec3())
             .collect();
         let mesh = MeshFile { origin, vertices, moving: None, triangles: surface.mesh.wound_outward() };
-        write_atomically(&ledger.claim(&file)?, |file| mesh.write(output.mesh_format, file))?;
+        let mut bytes = Vec::new();
+        mesh.write(output.mesh_format, &mut bytes).doing("write a solid's mesh")?;
+        ledger.write(&file, &bytes)?;
         solids.push(json!({ "name": solid.name, "file": file, "pose": stem(number), "color": solid.color }));
     }
     let colors =
@@ -51,5 +52,5 @@ pub(super) fn write(ledger: &Ledger, model: &Model, output: &Output) -> Result<(
         "liquids": Vec::from_iter(liquids),
         "solids": solids,
     });
-    write_text(&ledger.claim(DESCRIPTION)?, &format!("{description:#}\n"))
+    ledger.write(DESCRIPTION, format!("{description:#}\n").as_bytes())
 }

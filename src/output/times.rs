@@ -7,6 +7,11 @@ use crate::text;
 
 const MAX_FRAMES: f64 = 1e6;
 
+/// Counting the multiples of 1/`rate` from 0, the first that comes after `time`.
+pub(super) fn first_after(time: f64, rate: f64) -> f64 {
+    ((time * rate).floor() + 1.0).max(0.0)
+}
+
 #[derive(Clone)]
 pub struct FrameTimes {
     fps: f64,
@@ -18,7 +23,7 @@ pub struct FrameTimes {
 impl FrameTimes {
     /// Those after the time `done`. `end` may be infinite.
     pub fn new(fps: f64, done: f64, end: f64) -> Self {
-        Self { fps, next: ((done * fps).floor() + 1.0).max(0.0), end: Some(end) }
+        Self { fps, next: first_after(done, fps), end: Some(end) }
     }
 
     /// How many there are, unless they have no end. Each is to have files of its own, so too many are refused.

@@ -59,7 +59,7 @@ impl RunWriter {
 
     /// Takes a checkpoint that was made for [`Self::checkpoint_path`].
     pub fn keep_checkpoint(&self, checkpoint: Sealed) -> Result<()> {
-        self.ledger.record(Entry { checksum: Some(checkpoint.seal), ..Entry::new(CHECKPOINT) })?;
+        self.ledger.record(Entry::of_checkpoint(checkpoint.seal))?;
         checkpoint.draft.keep()
     }
 }

@@ -20,6 +20,15 @@ impl Folder {
         folder
     }
 
+    /// The first release wrote it from `SCENE`, with `--seconds 0.05 --set fluid.particles=150`.
+    fn released() -> Self {
+        let folder = Self::new();
+        for file in Path::new("tests/checkpoints/folder-1").read_dir().unwrap().flatten() {
+            std::fs::copy(file.path(), folder.0.path().join(file.file_name())).unwrap();
+        }
+        folder
+    }
+
     fn path(&self, name: &str) -> std::path::PathBuf {
         self.0.path().join(name)
     }
@@ -161,13 +170,9 @@ fn a_checkpoint_goes_on_only_among_its_own_results() {
     folder.run("resume alone/checkpoint.undine --seconds 0.3 --out alone");
 }
 
-/// The first release wrote it from `SCENE`, with `--seconds 0.05 --set fluid.particles=150`.
 #[test]
 fn a_folder_of_the_first_release_goes_on() {
-    let folder = Folder::new();
-    for file in Path::new("tests/checkpoints/folder-1").read_dir().unwrap().flatten() {
-        std::fs::copy(file.path(), folder.0.path().join(file.file_name())).unwrap();
-    }
+    let folder = Folder::released();
     let before = folder.files(".");
     folder.run("resume checkpoint.undine --seconds 0.1 --out .");
     let times = |name| {
@@ -184,6 +189,23 @@ fn a_folder_of_the_first_release_goes_on() {
     let after = folder.files(".");
     assert!(["scene.toml", "particles_0001.vtk"].iter().all(|name| after[*name] == before[*name]));
     assert!(after["particles_0002.vtk"] != before["particles_0002.vtk"]);
+}
+
+/// As it left a run that was resumed with `output.particles = false`.
+#[test]
+fn poses_of_the_first_release_may_stop_with_its_frames() {
+    let folder = Folder::released();
+    let poses = folder.read("poses.csv");
+    folder.write("poses.csv", &String::from_iter(poses.split_inclusive('\n').take(2)));
+    folder.assert_refused("resume checkpoint.undine --seconds 0.1", ".", "poses.csv");
+    for frame in ["particles_0001.vtk", "particles_0002.vtk"] {
+        std::fs::remove_file(folder.path(frame)).unwrap();
+    }
+    for seconds in [0.1, 0.2] {
+        folder.run(&format!(
+            "resume checkpoint.undine --seconds {seconds} --out . --set output.particles=false"
+        ));
+    }
 }
 
 #[test]
@@ -219,6 +241,124 @@ fn tables_that_a_spreadsheet_has_saved_go_on() {
     }
     folder.write("parts/poses.csv", &folder.read("parts/poses.csv").replacen("\n0,", "\nzero,", 1));
     folder.assert_refused("resume parts/checkpoint.undine --seconds 0.2", "parts", "poses.csv: line 2");
+}
+
+#[test]
+fn a_table_whose_rows_are_not_the_runs_stops_a_resume() {
+    type Change = fn(&mut Vec<&str>);
+    let changes: [Change; 8] = [
+        |rows| rows.truncate(3),
+        |rows| rows.truncate(1),
+        |rows| rows.clear(),
+        |rows| _ = rows.remove(2),
+        |rows| rows[1..].reverse(),
+        |rows| rows.push("mean,1234\n"),
+        |rows| rows.push("mean,1234"),
+        |rows| rows.push("99,1234\n"),
+    ];
+    let folder = Folder::new();
+    folder.run("run --seconds 0.15 --out a");
+    folder.run("resume a/checkpoint.undine --seconds 0.3 --out later");
+    for (out, name) in
+        [("a", "poses.csv"), ("a", "probes.csv"), ("later", "poses.csv"), ("later", "probes.csv")]
+    {
+        let (resume, path) =
+            (format!("resume {out}/checkpoint.undine --seconds 0.31"), format!("{out}/{name}"));
+        let (whole, refusal) = (folder.read(&path), format!("cannot go on in {path}"));
+        let without_first: Change = |rows| _ = rows.remove(1);
+        for change in changes.iter().chain((name == "poses.csv").then_some(&without_first)) {
+            let mut rows = Vec::from_iter(whole.split_inclusive('\n'));
+            change(&mut rows);
+            folder.write(&path, &rows.concat());
+            folder.assert_refused(&resume, out, &refusal);
+        }
+        std::fs::remove_file(folder.path(&path)).unwrap();
+        folder.assert_refused(&resume, out, &refusal);
+        // Half a row, as a kill leaves it.
+        folder.write(&path, &(whole + "0."));
+        folder.run(&format!("{resume} --out {out}"));
+    }
+}
+
+#[test]
+fn a_copy_of_a_checkpoint_goes_on_in_its_folder_and_stays() {
+    let folder = Folder::new();
+    folder.run("run --seconds 0.1 --out g");
+    folder.copy("g/checkpoint.undine", "g/early.undine");
+    folder.run("resume g/checkpoint.undine --seconds 0.2 --out g");
+    let whole = folder.files("g");
+    for force in ["", "--force"] {
+        folder.run(&format!("resume g/early.undine --seconds 0.2 --out g {force}"));
+        assert!(folder.files("g").iter().all(|(name, bytes)| name == LIST || whole[name] == *bytes));
+        assert_eq!(folder.files("g").len(), whole.len());
+    }
+    folder.write("g/checkpoint.undine", "mine");
+    folder.assert_refused("resume g/early.undine --seconds 0.2", "g", "checkpoint.undine, which no run");
+}
+
+#[test]
+fn an_edited_scene_of_the_first_release_stays() {
+    let edits: [fn(&str) -> String; 4] = [
+        |text| text.replace("zoom = 1", "zoom = 2"),
+        |text| text.replace("viscosity = 0.001", "viscosity = 5"),
+        |text| text.replace("# h = 0.2268", "# h = 0.3268"),
+        |text| format!("{text}# Ann\n"),
+    ];
+    for edit in edits {
+        for command in ["resume checkpoint.undine --seconds 0.1", "run --seconds 0 --force"] {
+            let folder = Folder::released();
+            let edited = edit(&folder.read("scene.toml"));
+            folder.write("scene.toml", &edited);
+            folder.run(&format!("{command} --out ."));
+            assert_eq!(folder.read("scene.toml"), edited);
+        }
+    }
+    let folder = Folder::released();
+    folder.run("run --seconds 0 --force --out .");
+    assert!(!folder.path("scene-as-run.toml").exists());
+}
+
+#[test]
+fn a_file_put_in_the_place_of_a_result_is_the_users() {
+    let folder = Folder::new();
+    folder.run("run --seconds 0 --out a");
+    for name in ["a/probes.csv", "a/poses.csv", "a/scene.json", "a/solid_0.ply"] {
+        folder.copy(name, "own");
+        let own = std::fs::read(folder.path(name)).unwrap();
+        folder.write(name, &String::from_utf8_lossy(&own).replace('\n', ",mine\n"));
+        folder.assert_refused("run --seconds 0 --force", "a", &format!("{name}, which no run"));
+        folder.copy("own", name);
+    }
+    std::fs::create_dir(folder.path("b")).unwrap();
+    folder.copy("a/checkpoint.undine", "b/checkpoint.undine");
+    folder.assert_refused("run --seconds 0 --force", "b", "checkpoint.undine, which no run");
+
+    let released = Folder::released();
+    released.write("probes.csv", "t,measured\n0,1\n");
+    released.assert_refused("run --seconds 0 --force", ".", "probes.csv, which no run");
+}
+
+#[test]
+fn a_link_is_not_the_folders_own_file() {
+    let folder = Folder::new();
+    folder.run("run --seconds 0.05 --out e");
+    let before = folder.files("e");
+    let link = |name: &str, out: &str| {
+        std::os::unix::fs::symlink(folder.path("e").join(name), folder.path(out).join(name)).unwrap()
+    };
+    let resume = "resume e/checkpoint.undine --seconds 0.1";
+    std::fs::create_dir(folder.path("l")).unwrap();
+    link("checkpoint.undine", "l");
+    folder.assert_refused(resume, "l", "l/checkpoint.undine");
+    for linked in ["checkpoint.undine", "probes.csv", LIST] {
+        let out = format!("with-{linked}");
+        std::fs::create_dir(folder.path(&out)).unwrap();
+        let others = before.keys().filter(|name| *name != linked);
+        others.for_each(|name| folder.copy(&format!("e/{name}"), &format!("{out}/{name}")));
+        link(linked, &out);
+        folder.assert_refused(resume, &out, "which is a link");
+    }
+    assert!(folder.files("e") == before);
 }
 
 #[test]

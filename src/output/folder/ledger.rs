@@ -1,66 +1,24 @@
 //! The list of the files that a run has written into its folder. No other file there is ever replaced or deleted.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs::{File, TryLockError};
 use std::io::{ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{CHECKPOINT, in_the_way};
+use super::{CHECKPOINT, Entry, MAX_BYTES, in_the_way};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::output::Archive;
 
 const FILE: &str = "undine-files.txt";
 const TITLE: &str = "# The files that the run in this folder wrote. Undine replaces or deletes no others.";
 
-/// Room for the most frames, with a surface for each of the most liquids.
-const MAX_BYTES: u64 = 1 << 30;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
-    pub name: String,
-    /// Of a file that people edit or swap. It is the run's only for as long as this holds.
-    pub checksum: Option<String>,
-}
-
-impl Entry {
-    pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), checksum: None }
-    }
-
-    /// For the file as it now is.
-    pub fn with_checksum(folder: &Path, name: &str) -> Option<Self> {
-        let path = folder.join(name);
-        let checksum = if name == CHECKPOINT {
-            Archive::seal_of(&path)?
-        } else {
-            checksum(&files::read(&path, MAX_BYTES).ok()?)
-        };
-        Some(Self { name: name.to_owned(), checksum: Some(checksum) })
-    }
-
-    /// Whether the file is there, and still the one that the run wrote.
-    pub fn holds_in(&self, folder: &Path) -> bool {
-        match self.checksum {
-            Some(_) => Self::with_checksum(folder, &self.name).as_ref() == Some(self),
-            None => folder.join(&self.name).symlink_metadata().is_ok(),
-        }
-    }
-
-    fn line(&self) -> String {
-        let checksum = self.checksum.iter().map(|checksum| format!("\t{checksum}"));
-        format!("{}{}\n", self.name, String::from_iter(checksum))
-    }
-}
-
-pub fn checksum(bytes: &[u8]) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))
-}
-
 /// The entries in the order of their writing, or `None` if the folder has no list.
 pub fn read(folder: &Path) -> Result<Option<Vec<Entry>>> {
     let path = folder.join(FILE);
+    if path.is_symlink() {
+        return Err(in_the_way(&path));
+    }
     match File::open(&path) {
         Ok(file) => {
             // Windows lets no one read a file that is locked.
@@ -82,13 +40,7 @@ fn parse(file: &File, path: &Path) -> Result<Option<Vec<Entry>>> {
         Some(TITLE) => {}
         Some(_) => return Err(in_the_way(path)),
     }
-    let entries = lines.map(|line| match line.split_once('\t') {
-        Some((name, checksum)) => Entry { checksum: Some(checksum.to_owned()), ..Entry::new(name) },
-        None => Entry::new(line),
-    });
-    // An edited list must not reach beyond its folder.
-    let is_plain = |entry: &Entry| Path::new(&entry.name).file_name() == Some(entry.name.as_ref());
-    Ok(Some(entries.filter(is_plain).collect()))
+    Ok(Some(lines.map(Entry::parse).filter(Entry::is_in_its_folder).collect()))
 }
 
 fn refuse_if_locked(folder: &Path, locking: Result<(), TryLockError>) -> Result<()> {
@@ -105,7 +57,8 @@ fn taken(folder: &Path) -> Error {
 #[derive(Clone)]
 pub struct Ledger {
     pub folder: PathBuf,
-    list: Arc<Mutex<(File, HashSet<String>)>>,
+    /// With the latest entry of each name.
+    list: Arc<Mutex<(File, HashMap<String, Entry>)>>,
 }
 
 impl Ledger {
@@ -119,14 +72,14 @@ impl Ledger {
         if parse(&file, &path)? != *seen {
             return Err(taken(folder));
         }
-        Ok(Self { folder: folder.into(), list: Arc::new(Mutex::new((file, HashSet::new()))) })
+        Ok(Self { folder: folder.into(), list: Arc::new(Mutex::new((file, HashMap::new()))) })
     }
 
     /// Makes these the whole list. It is written in place, because the lock is on this very file.
     pub fn rewrite(&self, entries: &[Entry]) -> Result<()> {
         let text = format!("{TITLE}\n{}", String::from_iter(entries.iter().map(Entry::line)));
-        let (file, names) = &mut *self.list.lock().unwrap_or_else(PoisonError::into_inner);
-        *names = entries.iter().map(|entry| entry.name.clone()).collect();
+        let (file, latest) = &mut *self.list.lock().unwrap_or_else(PoisonError::into_inner);
+        *latest = entries.iter().map(|entry| (entry.name.clone(), entry.clone())).collect();
         file.rewind()
             .and_then(|()| file.write_all(text.as_bytes()))
             .and_then(|()| file.set_len(text.len() as u64))
@@ -138,19 +91,24 @@ impl Ledger {
         self.record(Entry::new(name))
     }
 
+    /// For a file that is written once.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        files::write_atomically(&self.record(Entry::of_bytes(name, bytes))?, |file| file.write_all(bytes))
+    }
+
     /// The entry comes before the file, so that a run that is killed leaves none that is not listed.
     pub fn record(&self, entry: Entry) -> Result<PathBuf> {
-        let (file, names) = &mut *self.list.lock().unwrap_or_else(PoisonError::into_inner);
-        let (path, is_listed) = (self.folder.join(&entry.name), names.contains(&entry.name));
-        if !is_listed && path.symlink_metadata().is_ok() {
+        let (file, latest) = &mut *self.list.lock().unwrap_or_else(PoisonError::into_inner);
+        let (path, listed) = (self.folder.join(&entry.name), latest.get(&entry.name));
+        if path.is_symlink() || listed.is_none() && path.exists() {
             return Err(in_the_way(&path));
         }
-        if !is_listed || entry.checksum.is_some() {
+        if listed != Some(&entry) {
             file.write_all(entry.line().as_bytes())
                 // After a power cut, a checkpoint that is not listed would be taken for another run's.
-                .and_then(|()| if entry.checksum.is_some() { file.sync_data() } else { Ok(()) })
+                .and_then(|()| if entry.name == CHECKPOINT { file.sync_data() } else { Ok(()) })
                 .map_err(|reason| Error::cannot_write(&self.folder.join(FILE), reason))?;
-            names.insert(entry.name);
+            latest.insert(entry.name.clone(), entry);
         }
         Ok(path)
     }

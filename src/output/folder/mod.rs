@@ -1,26 +1,31 @@
 //! The folder that `--out` names. A run replaces or deletes only the files that a run has listed there as
 //! its own, and never one that it reads. Whatever can refuse a run does so before a file is touched.
 
+mod entry;
 mod ledger;
+mod tables;
+mod unedited;
 mod unlisted;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-pub(super) use ledger::{Entry, Ledger};
+pub(super) use entry::Entry;
+pub(super) use ledger::Ledger;
 
 use super::frames::{self, FrameFiles, POSES, SERIES, frame_number};
-use super::table::KeptRows;
 use super::{Archive, RunWriter, solids};
 use crate::error::{Error, Result};
 use crate::files::{self, Draft};
 use crate::param::Output;
-use crate::scene::Probe;
 use crate::sim::{Liquid, Model};
 
 const SCENE: &str = "scene.toml";
 const PROBES: &str = "probes.csv";
 pub(super) const CHECKPOINT: &str = "checkpoint.undine";
+
+/// Room for the list of the most frames, with a surface for each of the most liquids.
+const MAX_BYTES: u64 = 1 << 30;
 
 /// Of the scene's file: for a run from its start, and for one from a checkpoint.
 const TITLES: [&str; 2] = [
@@ -34,6 +39,10 @@ pub struct RunFolder {
     listed: Option<Vec<Entry>>,
     /// The earlier run's files.
     earlier: Vec<Entry>,
+    /// The tables that the run goes on in, whatever has become of their files.
+    tables: Vec<Entry>,
+    /// The folder's checkpoint, if it is later than the one that the run goes on from.
+    given_up: Option<Entry>,
     /// It holds the run so far.
     pub goes_on: bool,
     /// The checkpoint that the run starts from.
@@ -42,7 +51,7 @@ pub struct RunFolder {
 
 impl RunFolder {
     /// Touches nothing: it only makes sure that the run may write there. A run that starts from
-    /// that folder's own `checkpoint` goes on in it.
+    /// a `checkpoint` that was written there goes on in it, wherever that file now is.
     pub fn claim(path: &Path, checkpoint: Option<&Archive>, force: bool) -> Result<Self> {
         if path.exists() && !path.is_dir() {
             return Err(
@@ -51,10 +60,14 @@ impl RunFolder {
         }
         let listed = ledger::read(path)?;
         let mut earlier = listed.clone().unwrap_or_else(|| unlisted::entries(path));
-        let own = checkpoint.filter(|archive| files::is_same(&archive.path, &path.join(CHECKPOINT)));
-        if let Some(archive) = own {
-            forget_checkpoints_after(archive, &mut earlier, path)?;
-        }
+        let in_place = path.join(CHECKPOINT);
+        let own = checkpoint.filter(|archive| {
+            earlier.contains(&Entry::of_checkpoint(archive.seal.clone()))
+                || files::is_same(&archive.path, &in_place) && !in_place.is_symlink()
+        });
+        let given_up = own.map(|archive| go_back_to(archive, &mut earlier, path)).transpose()?.flatten();
+        let is_continued = |entry: &&Entry| own.is_some() && [PROBES, POSES].contains(&entry.name.as_str());
+        let tables = earlier.iter().filter(is_continued).cloned().collect();
         earlier.retain(|entry| own.is_some() && entry.name == CHECKPOINT || entry.holds_in(path));
         if let Some(result) = earlier.first().filter(|_| own.is_none() && !force) {
             let message =
@@ -64,7 +77,7 @@ impl RunFolder {
             ));
         }
         let checkpoint = checkpoint.map(|archive| archive.path.clone());
-        Ok(Self { path: path.into(), listed, earlier, goes_on: own.is_some(), checkpoint })
+        Ok(Self { path: path.into(), listed, earlier, tables, given_up, goes_on: own.is_some(), checkpoint })
     }
 
     /// Keeps the run's results up to the time `written`, and no others. `more` frames are to come, if
@@ -76,20 +89,20 @@ impl RunFolder {
         written: f64,
         more: Option<usize>,
     ) -> Result<RunWriter> {
-        let probe_columns = Vec::from_iter(model.scene.probes.iter().flat_map(Probe::columns));
-        let has_probes = !probe_columns.is_empty();
-        let probes = self.rows_so_far(PROBES, probe_columns, written)?;
-        let poses = self.rows_so_far(POSES, frames::pose_columns(model), written)?;
-        self.refuse_gaps(&probes, output, written)?;
+        let poses = self.poses_so_far(&model.scene, output.fps, written)?;
+        let probes = self.probes_so_far(&model.scene, output.probe_rate, written)?;
 
-        let first = poses.times.len();
-        let is_outdated =
-            |entry: &Entry| !self.goes_on || frame_number(&entry.name).is_some_and(|number| number >= first);
+        let first = poses.rows.times.len();
+        let is_outdated = |entry: &Entry| {
+            !self.goes_on
+                || self.given_up.as_ref() == Some(entry)
+                || frame_number(&entry.name).is_some_and(|number| number >= first)
+        };
         let (inputs, results): (Vec<_>, Vec<_>) =
             self.earlier.iter().cloned().partition(|entry| self.is_input(&entry.name, model));
         let mut fixed = solids::names(model, output);
         fixed.extend([POSES, CHECKPOINT].map(String::from));
-        fixed.extend(has_probes.then(|| PROBES.into()));
+        fixed.extend(probes.is_some().then(|| PROBES.into()));
         fixed.extend(frames::has_series(output).then(|| SERIES.into()));
         let series = frames::series(model, output);
         let is_written = |name: &str| {
@@ -114,31 +127,10 @@ impl RunFolder {
         if !self.goes_on {
             write_scene(&ledger, model, TITLES[usize::from(written >= 0.0)])?;
         }
-        let probes = has_probes.then(|| probes.write_to(&ledger.claim(PROBES)?)).transpose()?;
+        let probes = probes.map(|probes| probes.write(&ledger)).transpose()?;
         solids::write(&ledger, model, output)?;
-        let frames = FrameFiles::open(ledger.clone(), model, output, poses)?;
+        let frames = FrameFiles::new(ledger.clone(), model, output, poses.write(&ledger)?, poses.rows.times);
         Ok(RunWriter::start(ledger, probes, frames))
-    }
-
-    fn has(&self, name: &str) -> bool {
-        self.earlier.iter().any(|entry| entry.name == name)
-    }
-
-    fn rows_so_far(&self, name: &str, columns: Vec<String>, until: f64) -> Result<KeptRows> {
-        let rows = KeptRows::none(columns);
-        if self.goes_on && self.has(name) { rows.read(&self.path.join(name), until) } else { Ok(rows) }
-    }
-
-    fn refuse_gaps(&self, probes: &KeptRows, output: &Output, written: f64) -> Result<()> {
-        let has_frames = self.earlier.iter().any(|entry| frame_number(&entry.name).is_some());
-        let message = if self.goes_on && has_frames && !self.has(POSES) {
-            format!("{} has frames but no {POSES}, which holds their times", self.path.display())
-        } else if probes.times.last().is_some_and(|last| last + 1.5 / output.probe_rate < written) {
-            format!("{} ends before the checkpoint, so it would have a gap", self.path.join(PROBES).display())
-        } else {
-            return Ok(());
-        };
-        Err(Error::input(message).help("resume into another folder"))
     }
 
     /// The checkpoint that a run goes on from in its own folder is its result as well.
@@ -192,10 +184,10 @@ impl RunFolder {
     }
 }
 
-/// A run may go on from any checkpoint that it has written, a copy that is put back too. The later
-/// ones then belong to the results that it gives up.
-fn forget_checkpoints_after(archive: &Archive, earlier: &mut Vec<Entry>, folder: &Path) -> Result<()> {
-    let own = Entry { checksum: Some(archive.seal.clone()), ..Entry::new(CHECKPOINT) };
+/// A run may go on from any checkpoint that it has written. The later ones then belong to the results
+/// that it gives up, and are forgotten but for one that is still in the folder, which is returned.
+fn go_back_to(archive: &Archive, earlier: &mut Vec<Entry>, folder: &Path) -> Result<Option<Entry>> {
+    let own = Entry::of_checkpoint(archive.seal.clone());
     let Some(place) = earlier.iter().rposition(|entry| *entry == own) else {
         if earlier.iter().any(|entry| entry.holds_in(folder)) {
             let (file, folder) = (archive.path.display(), folder.display());
@@ -203,11 +195,17 @@ fn forget_checkpoints_after(archive: &Archive, earlier: &mut Vec<Entry>, folder:
                 .help("resume into another folder, or put that run's own checkpoint back"));
         }
         *earlier = vec![own];
-        return Ok(());
+        return Ok(None);
     };
+    let path = folder.join(CHECKPOINT);
+    let in_place = Entry::of_file(folder, CHECKPOINT).filter(|entry| earlier.contains(entry));
+    if path.is_symlink() || path.exists() && in_place.is_none() {
+        return Err(in_the_way(&path));
+    }
     let later = earlier.split_off(place + 1);
-    earlier.extend(later.into_iter().filter(|entry| entry.name != CHECKPOINT));
-    Ok(())
+    let given_up = in_place.filter(|entry| later.contains(entry));
+    earlier.extend(later.into_iter().filter(|entry| entry.name != CHECKPOINT).chain(given_up.clone()));
+    Ok(given_up)
 }
 
 /// Under another name where `scene.toml` is the user's, or is the scene that is being run.
@@ -218,11 +216,11 @@ fn write_scene(ledger: &Ledger, model: &Model, title: &str) -> Result<()> {
     let names = [SCENE.to_owned(), "scene-as-run.toml".to_owned()].into_iter().chain(numbered);
     let path = files::first_free(names.map(|name| ledger.folder.join(name)));
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let entry = Entry { checksum: Some(ledger::checksum(text.as_bytes())), ..Entry::new(&name) };
-    files::write_text(&ledger.record(entry)?, &text)
+    ledger.write(&name, text.as_bytes())
 }
 
 fn in_the_way(path: &Path) -> Error {
-    Error::input(format!("the run would replace {}, which no run in that folder wrote", path.display()))
+    let what = if path.is_symlink() { "is a link" } else { "no run in that folder wrote as it now is" };
+    Error::input(format!("the run would replace {}, which {what}", path.display()))
         .help("move that file away, or write somewhere else")
 }
