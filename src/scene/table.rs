@@ -7,8 +7,10 @@ const SEPARATORS: [u8; 5] = *b",;\t| ";
 
 /// A title, notes and empty rows may come before the header, up to this many.
 const MAX_PREAMBLE: usize = 100;
-const MAX_FILE_BYTES: u64 = 100_000_000;
+pub(super) const MAX_FILE_BYTES: u64 = 100_000_000;
 const MAX_ROWS: usize = 1_000_000;
+
+pub(super) const TOO_LONG: &str = "it has more than";
 
 /// In place of a name, for a column that is to be left out.
 const SKIPPED: &str = "-";
@@ -51,15 +53,10 @@ struct Heading {
 impl Table {
     /// The error says what is wrong with the file.
     pub fn read(file: &LinkedFile) -> Result<Self, String> {
-        Self::read_as(file, &[])
+        Self::parse(&file.read(MAX_FILE_BYTES)?, &[])
     }
 
-    /// `names`, if there are any, stand for the header.
-    pub fn read_as(file: &LinkedFile, names: &[String]) -> Result<Self, String> {
-        Self::parse(&file.read(MAX_FILE_BYTES)?, names)
-    }
-
-    /// The error says what is wrong, and on which line.
+    /// `names`, if there are any, stand for the header. The error says what is wrong, and on which line.
     pub fn parse(bytes: &[u8], names: &[String]) -> Result<Self, String> {
         let text = Self::text(bytes);
         if text.trim().is_empty() {
@@ -70,7 +67,7 @@ impl Table {
         let rows = rows(&text, separator).skip(first_row).filter(|(_, row)| !row[0].starts_with('#'));
         let rows: Vec<_> = rows.take(MAX_ROWS + 1).collect();
         if rows.len() > MAX_ROWS {
-            return Err(format!("it has more than {} rows", text::count(MAX_ROWS as u64)));
+            return Err(format!("{TOO_LONG} {} rows", text::count(MAX_ROWS as u64)));
         }
         let first_named = index_width(&headings, &rows)?;
         let is_named = |place: usize| headings.get(place).is_some_and(|heading| !heading.name.is_empty());

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::MAX_SECONDS;
 use super::fields::{Fields, Key};
 use super::motion::{Waypoint, rotation};
-use super::table::{Column, Table};
+use super::table::{Column, MAX_FILE_BYTES, TOO_LONG, Table};
 use crate::error::Result;
 use crate::param::{COORDINATE, Kind, Range};
 use crate::text;
@@ -15,6 +15,7 @@ use crate::text;
 /// Between waypoints a solid turns about one axis by the shortest way, so a larger turn is cut up.
 const MAX_TURN: f64 = 20.0;
 const MAX_WAYPOINTS: f64 = 2e6;
+const TOO_MANY_TURNS: &str = "it turns through too many revolutions; `spin` does that";
 
 /// Between two rows, in seconds.
 const LEAST_INTERVAL: f64 = 1e-9;
@@ -37,10 +38,6 @@ const COLUMNS: [(&[&str], &str); 7] = [
 ];
 const ANGLES: std::ops::Range<usize> = 4..7;
 
-const HELP: &str = "it needs a row of numbers for each time, in s, m and degrees, under a header such as `t,x,rz`. \
-    With no header, or another, name its columns beside `file`: columns = [\"t\", \"rz\"], with \"-\" for one to leave out. \
-    Thin out a table that is too long";
-
 /// A table's values in the order of [`COLUMNS`], with zeros for those that it lacks.
 struct Track {
     values: [Vec<f64>; 7],
@@ -58,8 +55,11 @@ pub(super) fn read(fields: &Fields) -> Result<(Arc<[Waypoint]>, Vec<String>)> {
     let help = "Wrapped angles take the shorter way from row to row. Others turn by the whole difference.";
     let angles = fields.word("angles", &["auto", "wrapped", "unwrapped"], "auto", help)?;
 
-    let refuse = |reason: String| file.refuse(fields, &reason, HELP);
-    let mut track = Table::read_as(&file, &names).and_then(Track::new).map_err(refuse)?;
+    let bytes = file.read(MAX_FILE_BYTES).map_err(|reason| {
+        file.refuse(fields, &reason, "give the path of a CSV file, counted from the scene's folder")
+    })?;
+    let refuse = |reason: String| file.refuse(fields, &reason, help_for(&reason));
+    let mut track = Table::parse(&bytes, &names).and_then(Track::new).map_err(refuse)?;
     let mut doubts = Vec::from_iter(track.clock_doubt().filter(|_| time_zero.is_none()));
     match angles {
         "wrapped" => track.unwrap_angles(),
@@ -69,6 +69,17 @@ pub(super) fn read(fields: &Fields) -> Result<(Arc<[Waypoint]>, Vec<String>)> {
     let time_zero = time_zero.unwrap_or(track.usual_time_zero);
     doubts.extend(track.ends_before(time_zero));
     Ok((track.waypoints(time_zero).map_err(refuse)?, doubts))
+}
+
+fn help_for(reason: &str) -> &'static str {
+    if reason.starts_with(TOO_LONG) {
+        "thin the table out"
+    } else if reason.contains("line ") || reason == TOO_MANY_TURNS {
+        "each row needs a later time than the one before, and numbers in s, m and degrees"
+    } else {
+        "it needs rows of numbers in s, m and degrees under a header such as `t,x,rz`. With no header, or another, \
+         name its columns beside `file`: columns = [\"t\", \"rz\"], with \"-\" for one to leave out"
+    }
 }
 
 impl Track {
@@ -197,7 +208,7 @@ impl Track {
             (leg[0], leg[1], (turn / MAX_TURN).ceil().max(1.0))
         });
         if legs.clone().map(|(.., pieces)| pieces).sum::<f64>() > MAX_WAYPOINTS {
-            return Err("it turns through too many revolutions; `spin` does that".into());
+            return Err(TOO_MANY_TURNS.into());
         }
         let waypoint =
             |time, [shift, degrees]: [DVec3; 2]| Waypoint { time, shift, rotation: rotation(degrees) };

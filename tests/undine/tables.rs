@@ -129,6 +129,8 @@ fn the_scene_can_name_a_tables_columns() {
         let outcome = read(saved.as_bytes(), keys);
         assert!(outcome.as_ref().is_err_and(|message| message.contains(expected)), "{saved:?}: {outcome:?}");
     }
+    let bad_row = read(b"t,x\n1,0\n0,1\n", "").unwrap_err();
+    assert!(bad_row.contains("a later time") && !bad_row.contains("columns =") && !bad_row.contains("thin"));
 }
 
 #[test]
