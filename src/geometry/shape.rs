@@ -77,7 +77,7 @@ impl PlacedMesh {
     }
 }
 
-/// A file is read once for as long as it stays the same, so its mesh is the same object.
+/// Files with the same bytes give the same mesh object.
 impl PartialEq for PlacedMesh {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.mesh, &other.mesh) && self.placement == other.placement

@@ -17,7 +17,7 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/linked");
 pub(super) const MAX_FILE_BYTES: u64 = 1_000_000_000;
 
 /// Equal for as long as the file stays the same.
-type Identity = (PathBuf, Option<(SystemTime, u64)>);
+pub(super) type Identity = (PathBuf, Option<(SystemTime, u64)>);
 
 #[derive(Clone, Debug)]
 pub struct LinkedFile(pub PathBuf);
@@ -37,7 +37,7 @@ impl LinkedFile {
         self.0.extension().unwrap_or_default().to_string_lossy().to_lowercase()
     }
 
-    fn identity(&self) -> Identity {
+    pub(super) fn identity(&self) -> Identity {
         (self.0.clone(), crate::files::stamp(&self.0))
     }
 
@@ -55,8 +55,8 @@ impl LinkedFile {
 
     /// Its bytes, which are read once for as long as it stays the same.
     pub(super) fn keep(&self) -> Result<Arc<Vec<u8>>, String> {
-        static KEPT: Cache<Vec<u8>> = Cache::new();
-        KEPT.get(self, || self.read(MAX_FILE_BYTES))
+        static KEPT: Cache<Identity, Vec<u8>> = Cache::new();
+        KEPT.get(self.identity(), || self.read(MAX_FILE_BYTES).map(Arc::new))
     }
 
     pub(super) fn refuse(&self, fields: &Fields, reason: &str, help: &str) -> Error {
@@ -64,24 +64,22 @@ impl LinkedFile {
     }
 }
 
-/// What has been made of files, for as long as it is in use and they stay the same.
-pub(super) struct Cache<T>(Mutex<Vec<(Identity, Weak<T>)>>);
+/// What has been made of files, for as long as it is in use.
+pub(super) struct Cache<Key, T>(Mutex<Vec<(Key, Weak<T>)>>);
 
-impl<T> Cache<T> {
+impl<Key: PartialEq, T> Cache<Key, T> {
     pub const fn new() -> Self {
         Self(Mutex::new(Vec::new()))
     }
 
-    pub fn get(&self, file: &LinkedFile, make: impl FnOnce() -> Result<T, String>) -> Result<Arc<T>, String> {
-        let (mut all, identity) = (self.0.lock().unwrap_or_else(PoisonError::into_inner), file.identity());
+    pub fn get(&self, key: Key, make: impl FnOnce() -> Result<Arc<T>, String>) -> Result<Arc<T>, String> {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|(_, made)| made.strong_count() > 0);
-        if let Some(made) =
-            all.iter().find(|(known, _)| *known == identity).and_then(|(_, made)| made.upgrade())
-        {
+        if let Some(made) = all.iter().find(|(known, _)| *known == key).and_then(|(_, made)| made.upgrade()) {
             return Ok(made);
         }
-        let made = Arc::new(make()?);
-        all.push((identity, Arc::downgrade(&made)));
+        let made = make()?;
+        all.push((key, Arc::downgrade(&made)));
         Ok(made)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::linked::{Cache, LinkedFile, MAX_FILE_BYTES};
+use super::linked::{Cache, Identity, LinkedFile, MAX_FILE_BYTES};
 use crate::geometry::{Bounds, Mesh, PlacedMesh};
 use crate::text;
 
@@ -15,8 +15,14 @@ pub const UNITS: [(&str, f64); 4] =
 
 /// The error says what is wrong with the file.
 pub fn load(file: &LinkedFile) -> Result<Arc<Mesh>, String> {
-    static LOADED: Cache<Mesh> = Cache::new();
-    LOADED.get(file, || Mesh::parse(&file.extension(), &file.read(MAX_FILE_BYTES)?))
+    static BY_FILE: Cache<Identity, Mesh> = Cache::new();
+    // Another path to it, or a copy, gives the same object, so that a run need not restart.
+    static BY_CONTENT: Cache<(String, u128), Mesh> = Cache::new();
+    BY_FILE.get(file.identity(), || {
+        let (extension, bytes) = (file.extension(), file.read(MAX_FILE_BYTES)?);
+        let content = (extension.clone(), xxhash_rust::xxh3::xxh3_128(&bytes));
+        BY_CONTENT.get(content, || Mesh::parse(&extension, &bytes).map(Arc::new))
+    })
 }
 
 /// The unit in which a mesh of this size in its file suits the tank, if there is one.

@@ -9,6 +9,7 @@ mod liquids;
 mod lists;
 pub mod meshes;
 mod motion;
+mod naming;
 mod node;
 mod objects;
 mod overrides;

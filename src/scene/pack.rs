@@ -1,12 +1,14 @@
 //! A scene together with the files that it names, as a checkpoint holds it.
 
 use std::collections::HashSet;
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Content, LinkedFile, Scene};
+use super::relink::rename_files;
+use super::{Content, LinkedFile, Scene, naming};
 use crate::error::{Error, Result};
-use crate::files::container_of;
+use crate::files::{container_of, write_atomically};
 
 /// Each file's name and bytes.
 #[derive(Clone, Default)]
@@ -15,6 +17,26 @@ pub struct Files(Vec<(String, Arc<Vec<u8>>)>);
 impl Files {
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.0.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
+    }
+
+    pub(super) fn within_checkpoints(&self) -> Self {
+        let is_within = |name: &str| container_of(name.as_ref()).is_some_and(|(_, inner)| !inner.is_empty());
+        Self(self.0.iter().filter(|(name, _)| is_within(name)).cloned().collect())
+    }
+
+    /// Copies those that `text` names beside the file `scene`, and returns a text that names the copies.
+    pub(super) fn copy_beside(&self, scene: &Path, text: String) -> Result<String> {
+        if self.0.is_empty() {
+            return Ok(text);
+        }
+        rename_files(&text, |name| {
+            let Some((_, bytes)) = self.iter().find(|(kept, _)| *kept == name) else { return Ok(None) };
+            let copy = naming::for_copy(scene, &LinkedFile(name.into()), bytes);
+            if !copy.exists() {
+                write_atomically(&copy, |file| file.write_all(bytes))?;
+            }
+            Ok(copy.file_name().map(|name| name.to_string_lossy().into_owned()))
+        })
     }
 }
 

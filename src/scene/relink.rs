@@ -21,13 +21,12 @@ impl Relink {
     }
 
     /// The scene's `text` with each `file` renamed, and all else as it was.
-    pub fn text(&mut self, text: &str) -> Result<String> {
+    pub fn text(&self, text: &str) -> Result<String> {
         if self.from == self.to {
-            return Ok(text.to_owned());
+            Ok(text.to_owned())
+        } else {
+            rename_files(text, |name| Ok(self.name(name)))
         }
-        let mut document: DocumentMut = text.parse().doing("edit the scene file")?;
-        self.visit_document_mut(&mut document);
-        Ok(to_text(&document, text))
     }
 
     /// What the new folder calls the file. `None` for a name that holds from anywhere.
@@ -53,11 +52,25 @@ impl Relink {
     }
 }
 
-impl VisitMut for Relink {
+/// The scene's `text` with each `file` for which `rename` has a new name changed.
+pub(super) fn rename_files(text: &str, rename: impl Fn(&str) -> Result<Option<String>>) -> Result<String> {
+    let mut document: DocumentMut = text.parse().doing("edit the scene file")?;
+    let mut renaming = Renaming { rename, outcome: Ok(()) };
+    renaming.visit_document_mut(&mut document);
+    renaming.outcome.map(|()| to_text(&document, text))
+}
+
+struct Renaming<F> {
+    rename: F,
+    outcome: Result<()>,
+}
+
+impl<F: Fn(&str) -> Result<Option<String>>> VisitMut for Renaming<F> {
     fn visit_table_like_kv_mut(&mut self, key: KeyMut<'_>, item: &mut Item) {
-        match item.as_str().filter(|_| key.eq_ignore_ascii_case("file")).and_then(|name| self.name(name)) {
-            Some(name) => drop(replace(item, &toml_edit::Value::from(name).to_string())),
-            None => visit_mut::visit_table_like_kv_mut(self, key, item),
+        match item.as_str().filter(|_| key.eq_ignore_ascii_case("file")).map_or(Ok(None), &self.rename) {
+            Ok(Some(name)) => drop(replace(item, &toml_edit::Value::from(name).to_string())),
+            Ok(None) => visit_mut::visit_table_like_kv_mut(self, key, item),
+            Err(error) => self.outcome = Err(error),
         }
     }
 }

@@ -1,33 +1,16 @@
 //! Writes settings back into the user's own file, keeping its comments and layout.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 use super::fields::Fields;
 use super::node::Node;
-use super::{Location, read};
+use super::read;
 use crate::error::{Doing, Result, Source};
 use crate::param::Settings;
-
-impl Location {
-    /// The file that a save writes. For any other scene it is a new one in the working folder.
-    pub fn file_to_save(&self) -> PathBuf {
-        match self {
-            Self::File(path) => path.clone(),
-            Self::BuiltIn(scene) => unused_name(scene.name),
-            Self::Checkpoint(_) => unused_name("scene"),
-        }
-    }
-}
-
-fn unused_name(stem: &str) -> PathBuf {
-    let numbered = (2..).map(|number| format!("{stem}-{number}.toml"));
-    let names = [Location::DEFAULT_FILE.to_owned(), format!("{stem}.toml")].into_iter().chain(numbered);
-    crate::files::first_free(names.map(PathBuf::from))
-}
 
 /// The text of `source` with the values that differ from `settings` changed.
 pub(super) fn with_settings(source: &Arc<Source>, settings: &Settings) -> Result<String> {

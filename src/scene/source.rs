@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::node::Node;
 use super::overrides::Override;
+use super::pack::Files;
 use super::relink::Relink;
 use super::{BUILT_IN, BuiltIn, Edit, Scene, draft, read, save};
 use crate::error::{Error, Result, Source};
@@ -112,6 +113,8 @@ pub struct SceneSource {
     loaded: Option<Node>,
     /// The file when it was last loaded.
     on_file: Option<String>,
+    /// What it then named within checkpoints, which a run may replace at any time.
+    packed: Files,
 }
 
 impl SceneSource {
@@ -122,6 +125,7 @@ impl SceneSource {
             overrides: overrides.iter().map(|text| Override::parse(text)).collect::<Result<_>>()?,
             loaded: None,
             on_file: None,
+            packed: Files::default(),
         })
     }
 
@@ -129,7 +133,7 @@ impl SceneSource {
     pub fn load(&mut self) -> Result<Scene> {
         let text = self.location.read()?.text.clone();
         let scene = self.load_text(text.clone())?;
-        self.on_file = Some(text);
+        (self.on_file, self.packed) = (Some(text), scene.files.within_checkpoints());
         Ok(scene)
     }
 
@@ -156,13 +160,17 @@ impl SceneSource {
         self.save_as(&path)
     }
 
-    /// Writes the text to `path`, over any file there. That is the scene's file from then on.
+    /// Writes the text to `path`, over any file there. That is the scene's file from then on. Meshes and
+    /// tables within a checkpoint are copied out beside it.
     pub fn save_as(&mut self, path: &Path) -> Result<Scene> {
         // Without the folder, the error would be of a mesh that cannot be reached from it.
-        folder_of(path).join(".").metadata().map_err(|reason| Error::cannot_write(path, reason.kind()))?;
+        if !folder_of(path).join(".").is_dir() {
+            let reason = format!("there is no folder {}", folder_of(path).display());
+            return Err(Error::cannot_write(path, reason).help("make that folder first, or choose another"));
+        }
         let mut moved = self.clone();
-        let scene = moved.move_to(Location::File(path.into()))?;
-        let text = moved.source()?.text.clone();
+        let text = self.packed.copy_beside(path, moved.move_to(Location::File(path.into()))?)?;
+        let scene = moved.load_text(text.clone())?;
         files::write_text(path, &text)?;
         *self = Self { on_file: Some(text), ..moved };
         Ok(scene)
@@ -181,16 +189,18 @@ impl SceneSource {
     /// Becomes a version of `other`'s file, as `other` last read it.
     pub fn share_file_with(&mut self, other: &Self) -> Result<Scene> {
         self.on_file.clone_from(&other.on_file);
-        self.move_to(other.location.clone())
+        let text = self.move_to(other.location.clone())?;
+        self.load_text(text)
     }
 
-    fn move_to(&mut self, location: Location) -> Result<Scene> {
+    /// Returns the text for the new place, which is yet to be loaded.
+    fn move_to(&mut self, location: Location) -> Result<String> {
         let (source, from) = (self.source()?, self.folder().to_owned());
         // A path that changes here was not edited, so no override gives way to it.
         (self.location, self.loaded) = (location, None);
-        let mut relink = Relink::new(&from, self.folder());
+        let relink = Relink::new(&from, self.folder());
         self.overrides.iter_mut().for_each(|change| change.relink(&relink));
-        self.load_text(relink.text(&source.text)?)
+        relink.text(&source.text)
     }
 
     /// The text as last loaded or edited.
