@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::machine::{DeviceChoice, run_kernels_on};
 use super::options::Format;
+use super::progress::show_while;
 use crate::error::Result;
 use crate::gpu::{Device, Trial};
 use crate::render::{Gl, Sharing, Wish};
@@ -80,7 +81,9 @@ pub fn main(format: Format) -> Result<()> {
     // Whoever runs this has perhaps just mended a driver.
     Trial::forget_all();
     let (devices, default) = (Device::all()?, DeviceChoice::default().choose().ok());
-    let listings: Vec<_> = devices.into_iter().map(|device| Listing::new(device, default.as_ref())).collect();
+    let listings: Vec<_> = show_while("Trying each device", || {
+        Ok(devices.into_iter().map(|device| Listing::new(device, default.as_ref())).collect())
+    })?;
     let (version, system, processor) =
         (env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH);
     let text: String = listings.iter().map(Listing::describe).collect();

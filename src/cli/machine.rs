@@ -5,8 +5,11 @@ use std::time::Duration;
 use clap::Args;
 
 use super::options::tell;
-use crate::error::Result;
-use crate::gpu::{Card, Device, Trial, Verdict, unused_card};
+use super::progress::show_while;
+use crate::error::{Error, Result};
+use crate::gpu::{Card, Device, DeviceKind, Trial, Verdict, for_faulty_gpu, unused_card};
+
+pub const TRYING_SHARING: &str = "Trying how OpenCL and GL can share memory";
 
 /// A slow laptop may take a minute to build the kernels.
 const BUILD_PATIENCE: Duration = Duration::from_secs(180);
@@ -65,16 +68,29 @@ impl DeviceChoice {
 
     pub fn with_advice(&self) -> Result<Chosen> {
         let (mut usable, mut advice) = (Device::ranked(self.device.as_deref())?, Vec::new());
-        // The last one needs no trial: there would be nothing to turn to, and its own error says more.
-        while let [best, _, ..] = &usable[..]
-            && let Err(reason) = run_kernels_on(best)
+        // A last one that the user has named, or a CPU, is used as it is.
+        while let [best, others @ ..] = &usable[..]
+            && (!others.is_empty() || self.device.is_none() && best.kind == DeviceKind::Gpu)
+            && let Err(reason) = show_while("Trying the device", || Ok(run_kernels_on(best)))?
         {
-            let reason = reason.lines().next().unwrap_or_default().trim_end_matches(':');
-            advice.push(format!(
-                "\"{}\" is passed over: {reason}. Update its driver; `--device {}` uses it all the same.",
-                best.name, best.index
-            ));
-            usable.remove(0);
+            let (name, reason) =
+                (&best.name, reason.lines().next().unwrap_or_default().trim_end_matches(':'));
+            let ways_on = format!(
+                "`undine devices` tries it again, and `--device {}` uses it all the same",
+                best.index
+            );
+            if !others.is_empty() {
+                advice.push(format!("\"{name}\" is passed over: {reason}. Update its driver; {ways_on}."));
+                usable.remove(0);
+            } else if Trial::is_fatal(reason) {
+                return Err(Error::failure(format!("\"{name}\" cannot be used: {reason}"))
+                    .help(format!("{}\n{ways_on}", for_faulty_gpu())));
+            } else {
+                // Its own error will say more.
+                advice
+                    .push(format!("\"{name}\" is the only device left, and has failed its trial: {reason}."));
+                break;
+            }
         }
         advice.extend(unused_card(&usable[0], &usable, &Card::all()).filter(|_| self.device.is_none()));
         Ok(Chosen { device: usable.swap_remove(0), advice })
@@ -82,21 +98,25 @@ impl DeviceChoice {
 
     /// On a laptop with two GPUs, starts the program anew with the variables that put GL on the one that
     /// computes. It returns if there is no need, or no way.
-    pub fn draw_on_it(&self) {
+    pub fn draw_on_it(&self) -> Result<()> {
         let cards = Card::all();
-        let Some(Ok(Chosen { device, .. })) = (cards.len() > 1).then(|| self.with_advice()) else { return };
+        if cards.len() < 2 {
+            return Ok(());
+        }
+        let device = self.with_advice()?.device;
         let variables = Card::offload_variables(&device, &cards);
         // The user has chosen, or this is the new start.
         if variables.is_empty() || variables.iter().any(|(name, _)| std::env::var_os(name).is_some()) {
-            return;
+            return Ok(());
         }
         let desktop = ["DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"].map(std::env::var_os);
         let circumstances = format!("{} {desktop:?}", device.fingerprint());
         let trial = Trial { arguments: vec!["gl".into()], variables, circumstances, patience: GL_PATIENCE };
-        match trial.verdict() {
+        match show_while("Trying GL on the faster GPU", || Ok(trial.verdict()))? {
             Ok(()) => restart_with(&trial.variables),
             Err(reason) => tell(format_args!("note: GL does not draw on \"{}\": {reason}", device.name)),
         }
+        Ok(())
     }
 }
 

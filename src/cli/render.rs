@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::machine::DeviceChoice;
+use super::machine::{DeviceChoice, TRYING_SHARING};
 use super::options::{Format, SceneChoice, seconds};
-use super::progress::{Progress, catch_interrupts, set_up};
+use super::progress::{Progress, catch_interrupts, set_up, show_while};
 use crate::error::Result;
 use crate::output::{Film, FrameTimes};
 use crate::render::{Detail, Gl, Offscreen, Sharing, Wish};
@@ -47,7 +47,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
     film.claim(1, arguments.force)?;
     let device = arguments.device.choose()?;
     let gl = Gl::headless(&device)?;
-    let sharing = Sharing::open(&gl, &device, arguments.sharing)?;
+    let sharing = show_while(TRYING_SHARING, || Sharing::open(&gl, &device, arguments.sharing))?;
     Sharing::check_room(&device, start.model(), gl.most_vertices())?;
     let mut session = set_up(&start, &sharing.gpu)?;
     session.is_drawn = true;

@@ -44,6 +44,10 @@ pub(super) fn for_no_device() -> String {
     format!("install an OpenCL driver{per_vendor}\n  no GPU: pocl-opencl-icd")
 }
 
+pub fn for_faulty_gpu() -> String {
+    format!("update its driver, or {}", for_no_device())
+}
+
 pub(super) fn for_no_loader() -> String {
     let loader = if cfg!(windows) { "" } else { "\nand the loader, ocl-icd-libopencl1" };
     for_no_device() + loader

@@ -23,7 +23,7 @@ pub use cards::Card;
 pub use context::Gpu;
 pub use counter::Counters;
 pub use device::{Device, DeviceKind};
-pub use driver_advice::unused_card;
+pub use driver_advice::{for_faulty_gpu, unused_card};
 pub use error::is_lack_of_memory;
 pub use kernel::{Argument, Chain, Group, Kernel};
 pub(crate) use layout::{DeviceType, device_structs};

@@ -5,12 +5,17 @@ use std::io::{Read, Seek};
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::files;
 
 /// The error says why the driver cannot be used.
 pub type Verdict = Result<(), String>;
+
+const POLL: Duration = Duration::from_millis(10);
+
+const HUNG: &str = "the driver hung";
+const CRASHED: &str = "the driver crashed";
 
 const FILE_PREFIX: &str = "trial-";
 
@@ -57,6 +62,11 @@ impl Trial {
         self.remembered().filter(Result::is_ok).unwrap_or_else(|| self.run())
     }
 
+    /// Whether the program would not outlive what failed for this `reason`.
+    pub fn is_fatal(reason: &str) -> bool {
+        reason.starts_with(HUNG) || reason.starts_with(CRASHED)
+    }
+
     pub fn forget_all() {
         let folder = files::cache_file("").and_then(|folder| folder.read_dir().ok());
         let entries = folder.into_iter().flatten().flatten();
@@ -98,7 +108,7 @@ impl Trial {
         let mut output = tempfile::tempfile()?;
         let child = command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(Stdio::null()).spawn()?;
         let Some(status) = wait(child, self.patience)? else {
-            return Ok((Err(format!("the driver hung for {} s in a trial", self.patience.as_secs())), false));
+            return Ok((Err(format!("{HUNG} for {} s in a trial", self.patience.as_secs())), false));
         };
         let mut printed = Vec::new();
         output.rewind().and_then(|()| output.read_to_end(&mut printed))?;
@@ -108,19 +118,19 @@ impl Trial {
         Ok(match answer {
             Some(answer) if status.success() => answer,
             _ if was_stopped(status) => (Err("its trial was stopped".into()), true),
-            _ => (Err(format!("the driver crashed in a trial ({status})")), false),
+            _ => (Err(format!("{CRASHED} in a trial ({status})")), false),
         })
     }
 }
 
 /// `None` if it had to be killed.
 fn wait(mut child: Child, patience: Duration) -> std::io::Result<Option<ExitStatus>> {
-    let start = Instant::now();
-    while start.elapsed() < patience {
+    // The clock runs on while the program is suspended, and the polls do not.
+    for _ in 0..patience.as_millis() / POLL.as_millis() {
         if let Some(status) = child.try_wait()? {
             return Ok(Some(status));
         }
-        std::thread::sleep(Duration::from_millis(5));
+        std::thread::sleep(POLL);
     }
     child.kill()?;
     // A process that is stuck in the kernel's driver may never end.
@@ -138,4 +148,16 @@ fn was_stopped(status: ExitStatus) -> bool {
 fn was_stopped(status: ExitStatus) -> bool {
     const STATUS_CONTROL_C_EXIT: u32 = 0xC000_013A;
     status.code() == Some(STATUS_CONTROL_C_EXIT as i32)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_spent_suspended_is_no_hang() {
+        let suspend_us = "kill -STOP $PPID; sleep 1.5; kill -CONT $PPID";
+        let child = Command::new("sh").args(["-c", suspend_us]).spawn().unwrap();
+        assert!(wait(child, Duration::from_secs(1)).unwrap().is_some());
+    }
 }

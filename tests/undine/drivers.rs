@@ -126,13 +126,32 @@ fn a_gpu_that_cannot_run_the_kernels_is_passed_over() {
         assert_eq!(json(machine.undine(RUN))["device_kind"], "cpu", "{behaviour}");
         let (attempts, again) = (machine.attempts(), machine.undine(RUN).output().unwrap());
         assert!(again.status.success() && machine.attempts() == attempts, "{behaviour}");
-        assert_eq!(String::from_utf8_lossy(&again.stderr).contains("passed over"), behaviour != "clover");
+        assert_eq!(
+            String::from_utf8_lossy(&again.stderr).contains("`undine devices` tries it again"),
+            behaviour != "clover"
+        );
 
         let listed = json(machine.undine("devices"));
         assert!(listed[0]["obstacle"].as_str().unwrap().contains(reason), "{listed}");
         assert!(listed[1]["obstacle"].is_null() && listed[1]["is_default"] == true, "{listed}");
     }
     assert_refused(Machine::new("clover").undine(&format!("{RUN} --device gpu")), 1, "the kernels need 1.2");
+}
+
+#[test]
+fn an_only_gpu_that_crashes_gives_advice_and_is_not_tried_for_a_bad_scene() {
+    let machine = Machine::new("crashes-in-building");
+    let alone = |arguments: &str| {
+        let mut command = machine.undine(arguments);
+        command.env("POCL_DEVICES", "basic");
+        command
+    };
+    assert_refused(alone("--set fluid.viscocity=1"), 2, "did you mean");
+    assert_eq!(machine.attempts(), 0);
+    for expected in ["the driver crashed", "pocl-opencl-icd"] {
+        assert_refused(alone(RUN), 1, expected);
+    }
+    assert_eq!(machine.attempts(), 1);
 }
 
 #[test]
