@@ -24,6 +24,14 @@ pub struct Place {
     pub span: Option<Range<usize>>,
 }
 
+impl Place {
+    /// The number and the text of the line on which it starts.
+    pub fn line(&self) -> Option<(usize, &str)> {
+        let above = self.source.text.get(..self.span.as_ref()?.start)?.matches('\n').count();
+        Some((above + 1, self.source.text.lines().nth(above).unwrap_or_default()))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
     /// A scene or an argument is wrong.

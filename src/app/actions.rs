@@ -60,7 +60,7 @@ impl Desk {
                 }
                 undone.into_iter().for_each(|command| self.send(command, RUNS_ON));
             }
-            Action::Save if self.document.is_untitled() => self.browse(Purpose::SaveAs),
+            Action::Save if self.document.location().needs_name() => self.browse(Purpose::SaveAs),
             Action::Save => self.save(None, snapshot),
             Action::Discard => self.depart(),
             Action::Stay => self.leaving = None,
@@ -117,6 +117,13 @@ impl Desk {
     /// Of anything that a save would write.
     pub fn has_unsaved_edits(&self, snapshot: &Snapshot) -> bool {
         self.document.has_unsaved_edits(&self.settings(snapshot))
+    }
+
+    /// For a window that has failed. `None` if nothing is unsaved.
+    pub fn rescue_edits(&mut self) -> Option<Result<PathBuf>> {
+        let snapshot = self.runner.snapshot().filter(|snapshot| self.has_unsaved_edits(snapshot))?;
+        // While an edit of the objects is starting, the document has all that the panel had.
+        Some(self.document.rescue(&self.settings(&snapshot)))
     }
 
     /// Tells what became of writing a file.

@@ -1,13 +1,13 @@
 //! The scene that the window has open: its file, changes to that file, edits with undo, and saving.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use super::memory::Memory;
 use crate::error::Result;
 use crate::files;
 use crate::param::Settings;
-use crate::scene::{BUILT_IN, EMPTY_TANK, Edit, Location, Scene, SceneSource, VALIDATION};
+use crate::scene::{BUILT_IN, Edit, Location, Scene, SceneSource, VALIDATION};
 use crate::session::{Checkpoint, Command, Start};
 
 /// A changed file is read once it has stayed the same for this long. An editor may empty it before
@@ -85,11 +85,6 @@ impl Document {
         self.has_unsaved_edits(&self.scene().settings)
     }
 
-    /// Whether it is a new scene, whose file the user has yet to name.
-    pub fn is_untitled(&self) -> bool {
-        *self.location() == Location::BuiltIn(&EMPTY_TANK)
-    }
-
     /// Whether there is anything to undo, and to redo.
     pub fn history(&self) -> (bool, bool) {
         (!self.earlier.is_empty(), !self.undone.is_empty())
@@ -155,6 +150,21 @@ impl Document {
         self.mark_unedited();
         self.watch();
         Ok(self.as_edited())
+    }
+
+    /// Writes the edits to a new file, whether or not they would run: beside the scene, or else among
+    /// Undine's own files.
+    pub fn rescue(&self, settings: &Settings) -> Result<PathBuf> {
+        let mut source = self.now.source.clone();
+        // Settings that the scene refuses must not cost the other edits.
+        if source.edit(settings, None).is_err() {
+            source = self.now.source.clone();
+        }
+        let mut write_in = |folder: &Path| {
+            let path = files::unused(folder, "recovered", "toml");
+            source.save_as(&path).map(|_| path)
+        };
+        write_in(self.folder()).or_else(|error| write_in(&files::state_file("").ok_or(error)?))
     }
 
     /// Whether the file has been saved elsewhere since the last call.

@@ -1,5 +1,7 @@
 //! The winit loop: when to draw, and when to end.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
@@ -62,7 +64,9 @@ impl ApplicationHandler<Wake> for Handler {
         let Some(window) = &mut self.window else { return };
         match event {
             WindowEvent::RedrawRequested => {
-                if let Err(error) = window.frame() {
+                // A panic must not cost the unsaved edits either.
+                let drawn = catch_unwind(AssertUnwindSafe(|| window.frame()));
+                if let Err(error) = drawn.unwrap_or_else(|_| Err(Error::failure("the window crashed"))) {
                     self.fail(event_loop, error);
                 }
             }
@@ -88,9 +92,20 @@ impl ApplicationHandler<Wake> for Handler {
 
     // GL must be done with before the display's connection closes.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let Some(window) = self.window.take() {
-            let closed = window.close(self.options.screenshot.as_deref(), self.launched);
-            self.outcome.get_or_insert(closed);
-        }
+        let Some(mut window) = self.window.take() else { return };
+        let failure = self.outcome.take();
+        let rescued = if failure.is_some() || window.has_failed() { window.rescue_edits() } else { None };
+        let screenshot = self.options.screenshot.as_deref().filter(|_| failure.is_none());
+        let closed = window.close(screenshot, self.launched);
+        self.outcome = Some(failure.unwrap_or(closed).map_err(|error| with_news_of(rescued, error)));
     }
+}
+
+fn with_news_of(rescued: Option<Result<PathBuf>>, error: Error) -> Error {
+    let news = match rescued {
+        None => return error,
+        Some(Ok(path)) => format!("your unsaved edits are in {}", path.display()),
+        Some(Err(reason)) => format!("your unsaved edits could not be kept: {}", reason.message),
+    };
+    Error { message: format!("{}\n{news}", error.message), ..error }
 }

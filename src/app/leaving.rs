@@ -38,7 +38,7 @@ impl Desk {
                 let load = self.document.open(location);
                 if load.is_ok() {
                     self.panel.deselect();
-                    if self.document.is_untitled() {
+                    if self.document.location().is_untitled() {
                         self.panel.page = Page::Objects;
                     }
                 }

@@ -20,10 +20,13 @@ use serde::Serialize;
 
 pub use event_loop::run;
 
+use crate::error::Result;
 use crate::gpu::Device;
-use crate::render::Wish;
+use crate::render::{Sharing, Wish};
 use crate::scene::{Scene, SceneSource};
 use crate::session::{DrawnReport, Start};
+
+type OpenSharing<'a> = &'a dyn Fn() -> Result<Sharing>;
 
 pub struct Options {
     pub source: SceneSource,
@@ -33,6 +36,8 @@ pub struct Options {
     /// Why no faster device is used.
     pub driver_advice: Option<String>,
     pub sharing: Wish,
+    /// Runs it, and says so outside the window, which cannot draw yet.
+    pub show_sharing_trial: fn(OpenSharing) -> Result<Sharing>,
     /// Counts from the first frame that shows the liquid.
     pub exit_after: Option<Duration>,
     pub screenshot: Option<PathBuf>,

@@ -1,18 +1,16 @@
 //! The native window's name and size.
 
-use glium::Display;
-use glutin::surface::WindowSurface;
 use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::memory::Memory;
 use crate::error::Result;
-use crate::render::Gl;
+use crate::render::{Gl, Screen};
 
 const LEAST_SIZE: LogicalSize<u32> = LogicalSize::new(640, 400);
 
-pub fn open(event_loop: &ActiveEventLoop) -> Result<(Window, Display<WindowSurface>, Gl)> {
+pub fn open(event_loop: &ActiveEventLoop) -> Result<Screen> {
     let screen = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
     let room = screen.map_or(LogicalSize::new(u32::MAX, u32::MAX), |screen| {
         screen.size().to_logical(screen.scale_factor())

@@ -1,12 +1,11 @@
 //! One frame of the window: snapshot in, panel, actions out, picture.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use egui::ViewportId;
 use egui_glium::EguiGlium;
-use glium::{Display, Rect, Surface};
-use glutin::surface::WindowSurface;
+use glium::{Rect, Surface};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 
@@ -19,7 +18,7 @@ use super::picture::Picture;
 use super::recording::Recording;
 use super::{Options, Outcome, surface};
 use crate::error::{Doing, Result};
-use crate::render::{Canvas, Gl, Sharing};
+use crate::render::{Canvas, Screen, Sharing};
 use crate::session::{DrawnReport, Request, Runner};
 use crate::sim::{DEFAULT_PARTICLES, Liquid, Model, check_step};
 use crate::ui::{self, Departure, Inventory, View};
@@ -28,7 +27,7 @@ use crate::ui::{self, Departure, Inventory, View};
 const SOFTWARE_FPS: f64 = 24.0;
 const HARDWARE_FPS: f64 = 144.0;
 
-// Fields drop in this order: what uses GL, then GL, then the native window.
+// Fields drop in this order: what uses GL, then GL with its window.
 pub struct Window {
     pub clock: FrameClock,
     desk: Desk,
@@ -36,9 +35,7 @@ pub struct Window {
     inventory: Option<Inventory>,
     sharing: Sharing,
     egui: EguiGlium,
-    gl: Gl,
-    display: Display<WindowSurface>,
-    native: winit::window::Window,
+    screen: Screen,
 }
 
 impl Window {
@@ -47,8 +44,9 @@ impl Window {
         options: &Options,
         proxy: &EventLoopProxy<Wake>,
     ) -> Result<Self> {
-        let (native, display, gl) = surface::open(event_loop)?;
-        let sharing = Sharing::open(&gl, &options.device, options.sharing)?;
+        let screen = surface::open(event_loop)?;
+        let Screen { gl, display, native } = &screen;
+        let sharing = (options.show_sharing_trial)(&|| Sharing::open(gl, &options.device, options.sharing))?;
         Sharing::check_room(&options.device, options.start.model(), gl.most_vertices())?;
         let (for_solver, for_egui) = (proxy.clone(), proxy.clone());
         let runner = Runner::start(&sharing.gpu, options.start.clone(), move || {
@@ -65,7 +63,7 @@ impl Window {
                 Sharing::check_room(&device, &model, most_vertices)
             }),
         )?;
-        let egui = EguiGlium::new(ViewportId::ROOT, &display, &native, event_loop);
+        let egui = EguiGlium::new(ViewportId::ROOT, display, native, event_loop);
         ui::install(egui.egui_ctx());
         egui.egui_ctx().set_request_repaint_callback(move |request| {
             Instant::now().checked_add(request.delay).map(|at| for_egui.send_event(Wake(at)));
@@ -83,18 +81,20 @@ impl Window {
                 is_closed: false,
                 filed: 0,
             },
-            picture: Picture::new(&gl)?,
+            picture: Picture::new(gl)?,
             inventory: options.controls.clone().map(|path| Inventory::new(egui.egui_ctx(), path)),
             sharing,
             egui,
-            gl,
-            display,
-            native,
+            screen,
         })
     }
 
     pub fn has_failed(&self) -> bool {
         self.desk.runner.has_failed()
+    }
+
+    pub fn rescue_edits(&mut self) -> Option<Result<PathBuf>> {
+        self.desk.rescue_edits()
     }
 
     pub fn is_closed(&self) -> bool {
@@ -110,9 +110,9 @@ impl Window {
             && size.width > 0
             && size.height > 0
         {
-            self.display.resize((*size).into());
+            self.screen.display.resize((*size).into());
         }
-        if self.egui.on_event(&self.native, event).repaint {
+        if self.egui.on_event(&self.screen.native, event).repaint {
             self.clock.want_frame(Instant::now());
         }
     }
@@ -121,7 +121,7 @@ impl Window {
     pub fn redraw_if_due(&self) -> Option<Instant> {
         let due = self.clock.due()?;
         if due <= Instant::now() {
-            self.native.request_redraw();
+            self.screen.native.request_redraw();
             return None;
         }
         Some(due)
@@ -136,7 +136,7 @@ impl Window {
     pub fn frame(&mut self) -> Result<()> {
         self.clock.start_frame();
         let area = self.update()?;
-        let mut target = self.display.draw();
+        let mut target = self.screen.display.draw();
         let drawn = self.paint(&mut target, area);
         target.finish().doing("show the frame")?;
         drawn?.into_iter().for_each(|drawing| self.clock.count_frame(drawing));
@@ -147,11 +147,12 @@ impl Window {
         let wall = self.clock.first_frame.map(|first| first.elapsed()).unwrap_or_default();
         self.picture.recording.take().map(Recording::finish).transpose()?;
         if let Some(path) = screenshot.filter(|_| !self.has_failed()) {
-            let (area, canvas) = (self.update()?, Canvas::new(&self.gl, self.native.inner_size().into())?);
-            self.paint(&mut canvas.surface(&self.gl)?, area)?;
+            let (area, canvas) =
+                (self.update()?, Canvas::new(&self.screen.gl, self.screen.native.inner_size().into())?);
+            self.paint(&mut canvas.surface(&self.screen.gl)?, area)?;
             canvas.picture().save(path)?;
         }
-        let size = self.native.inner_size().to_logical::<u32>(self.native.scale_factor());
+        let size = self.screen.native.inner_size().to_logical::<u32>(self.screen.native.scale_factor());
         Memory::update(|memory| memory.size = Some(size.into()));
         let session = self.desk.runner.stop()?;
         let mut scene = session.scene.clone();
@@ -163,7 +164,7 @@ impl Window {
         Ok(Outcome {
             report: DrawnReport::new(
                 session.report()?,
-                &self.gl,
+                &self.screen.gl,
                 self.sharing.route,
                 self.clock.frames,
                 self.clock.drawing,
@@ -180,7 +181,7 @@ impl Window {
         let snapshot = desk.runner.snapshot();
         if let Some(attach) = snapshot
             .as_ref()
-            .map(|snapshot| self.picture.follow(&self.gl, &self.sharing, snapshot))
+            .map(|snapshot| self.picture.follow(&self.screen.gl, &self.sharing, snapshot))
             .transpose()?
             .flatten()
         {
@@ -215,7 +216,7 @@ impl Window {
                 .map(|(recording, snapshot)| recording.frames as f64 / snapshot.settings.output.fps),
         };
         let (mut actions, mut area) = (Vec::new(), egui::Rect::ZERO);
-        self.egui.run(&self.native, |context| {
+        self.egui.run(&self.screen.native, |context| {
             area = ui::show(context, &view, &mut desk.panel, &mut actions);
             self.inventory.iter_mut().for_each(|inventory| inventory.take(context));
         });
@@ -225,9 +226,9 @@ impl Window {
             if !actions.is_empty() || !snapshot.paused {
                 self.clock.want_frame(Instant::now());
             }
-            actions
-                .into_iter()
-                .for_each(|action| desk.act(action, snapshot, &mut self.picture, &self.gl, &self.sharing));
+            actions.into_iter().for_each(|action| {
+                desk.act(action, snapshot, &mut self.picture, &self.screen.gl, &self.sharing)
+            });
         }
         desk.toast.iter().for_each(|(_, until)| self.clock.want_frame(*until));
 
@@ -236,7 +237,7 @@ impl Window {
             [area.left(), area.top(), area.right(), area.bottom()].map(|edge| edge.round() as u32);
         Ok(Rect {
             left,
-            bottom: self.native.inner_size().height.saturating_sub(bottom),
+            bottom: self.screen.native.inner_size().height.saturating_sub(bottom),
             width: right.saturating_sub(left),
             height: bottom.saturating_sub(top),
         })
@@ -246,7 +247,7 @@ impl Window {
     fn paint(&mut self, target: &mut impl Surface, area: Rect) -> Result<Option<Duration>> {
         let start = Instant::now();
         target.clear_color_srgb(0.08, 0.09, 0.12, 1.0);
-        let drawn = self.picture.draw(&self.gl, &self.sharing, target, area)?;
+        let drawn = self.picture.draw(&self.screen.gl, &self.sharing, target, area)?;
         let drawing = drawn.map(|_| start.elapsed());
         if drawn.is_some_and(|drawn| drawn.is_rough) {
             self.clock.want_frame(Instant::now());
@@ -263,7 +264,7 @@ impl Window {
             Some((Err(error), _)) => self.desk.stop_recording(&mut self.picture, Err(error)),
             None => {}
         }
-        self.egui.paint(&self.display, target);
+        self.egui.paint(&self.screen.display, target);
         Ok(drawing)
     }
 }

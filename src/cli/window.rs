@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::machine::{Chosen, DeviceChoice};
+use super::machine::{Chosen, DeviceChoice, TRYING_SHARING};
 use super::options::{Format, SceneChoice, seconds};
-use super::progress::{catch_interrupts, is_interrupted};
+use super::progress::{catch_interrupts, is_interrupted, show_while};
 use crate::app::{self, Options};
 use crate::error::{Error, Result};
 use crate::output::Picture;
@@ -42,8 +42,7 @@ pub struct Arguments {
 
 pub fn main(arguments: Arguments) -> Result<()> {
     let launched = Instant::now();
-    arguments.device.draw_on_it();
-    // Whatever is wrong with the scene is said before a window opens.
+    // Whatever is wrong with the scene is said before a driver is tried or a window opens.
     let (start, mut source) = (arguments.scene.start()?, arguments.scene.source()?);
     let scene = source.load()?;
     arguments.screenshot.iter().try_for_each(|path| Picture::claim(path, arguments.force))?;
@@ -51,6 +50,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
         return Err(Error::input(format!("{} already exists", path.display()))
             .help("give --controls another name, or pass --force to replace it"));
     }
+    arguments.device.draw_on_it()?;
     let Chosen { device, advice } = arguments.device.with_advice()?;
     Footprint::on(&device, start.model())?;
 
@@ -63,6 +63,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
         device,
         driver_advice: (!advice.is_empty()).then(|| advice.join("\n")),
         sharing: arguments.sharing,
+        show_sharing_trial: |open| show_while(TRYING_SHARING, open),
         exit_after,
         screenshot: arguments.screenshot,
         controls: arguments.controls,

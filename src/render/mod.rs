@@ -21,7 +21,7 @@ mod water;
 
 pub use camera::{Camera, Lens, Move};
 pub use canvas::Canvas;
-pub use gl::{Gl, no_display};
+pub use gl::{Gl, Screen, no_display};
 pub use legend::Legend;
 pub use look::Look;
 pub use offscreen::Offscreen;

@@ -78,12 +78,17 @@ impl Browser {
     }
 
     pub fn show(&mut self, context: &Context, actions: &mut Vec<Action>) {
-        if let Some(replaces) =
-            self.in_the_way.as_ref().and_then(|path| questions::ask_to_replace(context, path))
-        {
-            actions.extend(
-                self.in_the_way.take().filter(|_| replaces).map(|path| Action::Use(Purpose::SaveAs, path)),
-            );
+        if let Some(path) = self.in_the_way.take() {
+            match questions::ask_to_replace(context, &path) {
+                None => self.in_the_way = Some(path),
+                Some(true) => actions.push(Action::Use(Purpose::SaveAs, path)),
+                Some(false) => {
+                    let name = path.file_name().unwrap_or_default().to_string_lossy();
+                    self.open(Purpose::SaveAs, path.parent().unwrap_or(&path), &name);
+                    context.request_repaint();
+                }
+            }
+            return;
         }
         let Some((purpose, dialog)) = &mut self.dialog else { return };
         // With less than egui's usual spacing, the dialog that saves grows wider in every frame.

@@ -1,6 +1,9 @@
 //! One row of the panel for a parameter, made from its declaration: name, slider, number, reset.
 
-use egui::{Align, Button, DragValue, Label, Layout, Response, RichText, SliderClamping, Ui, vec2};
+use std::path::Path;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align, Button, DragValue, Label, Layout, Response, RichText, SliderClamping, TextEdit, Ui, vec2};
 
 use glam::DVec3;
 
@@ -121,6 +124,21 @@ pub fn color(ui: &mut Ui, name: &str, color: &mut DVec3) {
     if picked != before {
         *color = text::tidy(DVec3::from(picked.map(f64::from)) / 255.0, DVec3::ONE);
     }
+}
+
+/// Shows the file's name, and the whole path while that is being typed, which it returns.
+pub fn path(ui: &mut Ui, name: &str, path: &mut String) -> bool {
+    let (id, end) = (ui.id().with("path"), CCursor::new(path.chars().count()));
+    let had_focus = ui.memory(|memory| memory.has_focus(id));
+    let mut file_name = Path::new(path).file_name().unwrap_or_default().display().to_string();
+    let text = if had_focus { &mut *path } else { &mut file_name };
+    let mut shown = TextEdit::singleline(text).id(id).desired_width(CONTROL_WIDTH - 8.0).show(ui);
+    if !had_focus && shown.response.has_focus() {
+        shown.state.cursor.set_char_range(Some(CCursorRange::one(end)));
+        shown.state.store(ui.ctx(), id);
+    }
+    inventory::name(&shown.response, name);
+    shown.response.on_hover_text(path.as_str()).has_focus()
 }
 
 pub fn plain_number(ui: &mut Ui, name: &str, value: &mut f64, range: Range, speed: f64) {

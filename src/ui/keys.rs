@@ -2,7 +2,8 @@
 
 use egui::{Context, Frame, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, RichText, Ui};
 
-use super::{Action, Page, Purpose, State, theme};
+use super::{Action, Page, Purpose, State, View, theme};
+use crate::error::Error;
 use crate::render::Move;
 use crate::session::{Request, Snapshot};
 
@@ -41,17 +42,50 @@ pub fn is_typing(context: &Context) -> bool {
     focused.is_some_and(|id| egui::TextEdit::load_state(context, id).is_some())
 }
 
-pub fn read(context: &Context, snapshot: &Snapshot, state: &mut State, actions: &mut Vec<Action>) {
+/// A save that was asked for in the middle of typing, and waits for the value to get into the scene.
+pub struct WaitingSave {
+    action: Action,
+    /// Any other error is the value's, and calls the save off.
+    error_then: Option<(&'static str, Error)>,
+}
+
+impl WaitingSave {
+    /// Returns itself while it has to wait.
+    fn advance(self, context: &Context, view: &View, actions: &mut Vec<Action>) -> Option<Self> {
+        context.request_repaint();
+        if is_typing(context) || view.is_starting {
+            context.memory_mut(|memory| memory.stop_text_input());
+            return Some(self);
+        }
+        let is_taken = view.file_error.is_none() || view.file_error == self.error_then.as_ref();
+        actions.extend(is_taken.then_some(self.action));
+        None
+    }
+}
+
+pub fn read(
+    context: &Context,
+    view: &View,
+    snapshot: &Snapshot,
+    state: &mut State,
+    actions: &mut Vec<Action>,
+) {
+    state.waiting_save = state.waiting_save.take().and_then(|save| save.advance(context, view, actions));
+    let is_pressed =
+        |(keys, ..): &(KeyboardShortcut, _, _)| context.input_mut(|input| input.consume_shortcut(keys));
+    // Backward, since Ctrl+Z would take Ctrl+Shift+Z too.
+    let all = shortcuts(snapshot).into_iter().rev();
     if is_typing(context) {
+        let mut saves =
+            all.filter(|(.., action)| matches!(action, Action::Save | Action::Browse(Purpose::SaveAs)));
+        if let Some((.., action)) = saves.find(is_pressed) {
+            state.waiting_save = Some(WaitingSave { action, error_then: view.file_error.cloned() });
+            context.request_repaint();
+        }
         return;
     }
     state.tools.keys(context);
-    // Backward, since Ctrl+Z would take Ctrl+Shift+Z too.
-    let pressed = shortcuts(snapshot)
-        .into_iter()
-        .rev()
-        .filter(|(keys, ..)| context.input_mut(|input| input.consume_shortcut(keys)));
-    actions.extend(pressed.map(|(.., action)| action));
+    actions.extend(all.filter(is_pressed).map(|(.., action)| action));
     let is_pressed = |key| context.input(|input| input.key_pressed(key));
     actions.extend((state.page == Page::Objects && is_pressed(Key::Delete)).then_some(Action::Delete));
     state.shows_keys ^= is_pressed(Key::F1) || is_pressed(Key::Questionmark);

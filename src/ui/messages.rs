@@ -1,6 +1,6 @@
 //! Errors, advice and confirmations, at the top of the picture.
 
-use egui::{Area, Color32, Context, Frame, Id, Rect, RichText, Stroke, Ui, vec2};
+use egui::{Area, Color32, Context, Frame, Id, Label, Rect, RichText, Stroke, Ui, vec2};
 
 use super::{Action, View, theme};
 use crate::error::Error;
@@ -26,7 +26,9 @@ pub fn show(context: &Context, area: Rect, view: &View, actions: &mut Vec<Action
                 actions.extend(ui.button(button).clicked().then_some(action));
             });
         };
-        if let Some((title, reason)) = view.file_error {
+        // A question shows its own error.
+        let is_asking = view.leaving.is_some_and(|leaving| leaving.is_asking);
+        if let Some((title, reason)) = view.file_error.filter(|_| !is_asking) {
             error(title, Some(reason), "Dismiss", Action::DismissFileError);
         }
         if let Some(snapshot) = view.snapshot {
@@ -62,7 +64,17 @@ pub fn show(context: &Context, area: Rect, view: &View, actions: &mut Vec<Action
 
 pub fn failure(ui: &mut Ui, title: &str, error: &Error) {
     ui.label(RichText::new(title).color(theme::ERROR).strong());
-    ui.label(RichText::new(error.to_string()).monospace());
+    ui.label(&error.message);
+    if let Some(place) = &error.place {
+        match place.line() {
+            Some((number, line)) => {
+                ui.weak(format!("{}, line {number}:", place.source.name));
+                ui.add(Label::new(RichText::new(line).monospace()).truncate())
+            }
+            None => ui.weak(&place.source.name),
+        };
+    }
+    error.help.iter().for_each(|help| drop(ui.label(RichText::new(help).italics())));
 }
 
 fn card(ui: &mut Ui, color: Color32, content: impl FnOnce(&mut Ui)) {

@@ -90,6 +90,7 @@ pub struct State {
     pub import: import::Import,
     pub browser: browser::Browser,
     shows_keys: bool,
+    waiting_save: Option<keys::WaitingSave>,
     /// A text box has the keyboard, and what it holds may not be in the scene yet.
     pub is_typing: bool,
 }
@@ -157,11 +158,12 @@ pub fn install(context: &Context) {
 
 /// Lays out one frame, and returns the area that is left for the liquid.
 pub fn show(context: &Context, view: &View, state: &mut State, actions: &mut Vec<Action>) -> Rect {
+    state.waiting_save.take_if(|_| view.leaving.is_some());
     // The dialog takes the keys and dropped files for itself.
     if !state.browser.is_open() {
         match (view.leaving, view.snapshot) {
             (Some(leaving), _) if !leaving.is_asking => context.memory_mut(|memory| memory.stop_text_input()),
-            (None, Some(snapshot)) => keys::read(context, snapshot, state, actions),
+            (None, Some(snapshot)) => keys::read(context, view, snapshot, state, actions),
             _ => {}
         }
         actions

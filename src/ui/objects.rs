@@ -164,6 +164,7 @@ fn row(
             property.help,
             property.unit,
             |ui| match &mut content {
+                Content::Text(path) if key.ends_with("file") => is_typing = controls::path(ui, key, path),
                 Content::Text(text) | Content::Names(text) => {
                     let text_box = ui.add(
                         TextEdit::singleline(text)

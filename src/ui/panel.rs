@@ -4,7 +4,7 @@ use egui::{Button, CollapsingHeader, Context, Frame, Margin, RichText, ScrollAre
 
 use super::{Action, Page, State, View, controls, inventory, look, objects, scenes, status, theme};
 use crate::param::{MATERIAL_PARAMS, Material, PRESETS, Param, domain, fluid, solver, view};
-use crate::scene::{EMPTY_TANK, Location};
+use crate::scene::Location;
 use crate::session::{Request, Snapshot};
 
 const WIDTH: f32 = 376.0;
@@ -103,10 +103,8 @@ fn buttons(ui: &mut Ui, view: &View, snapshot: &Snapshot, actions: &mut Vec<Acti
         Location::File(path) => {
             format!("Write these values to {}, keeping its comments (Ctrl+S)", path.display())
         }
-        Location::BuiltIn(scene) if **scene == EMPTY_TANK => "Name a file for this scene (Ctrl+S)".into(),
-        Location::BuiltIn(_) | Location::Checkpoint(_) => {
-            "Write this scene, with these values, to a new file in the working folder (Ctrl+S)".into()
-        }
+        other if other.needs_name() => "Name a file for this scene (Ctrl+S)".into(),
+        _ => "Write this scene, with these values, to a new file in the working folder (Ctrl+S)".into(),
     };
     let can_run = snapshot.fault.is_none();
     for (name, label, tooltip, enabled, action) in [

@@ -6,7 +6,7 @@ use egui::{Button, Context, Frame, Id, Modal, RichText, Ui};
 
 use super::{Action, Purpose, View, messages};
 use crate::error::Error;
-use crate::scene::{EMPTY_TANK, Location};
+use crate::scene::Location;
 
 pub const NOT_SAVED: &str = "Nothing was saved";
 
@@ -31,10 +31,10 @@ pub struct Leaving {
 }
 
 pub fn ask_to_save(context: &Context, view: &View, leaving: &Leaving, actions: &mut Vec<Action>) {
-    let is_untitled = *view.location == Location::BuiltIn(&EMPTY_TANK);
+    let needs_name = view.location.needs_name();
     let title = match &leaving.to {
         Departure::Close => "Save your edits before closing?".into(),
-        Departure::Open(Location::BuiltIn(scene)) if **scene == EMPTY_TANK => {
+        Departure::Open(other) if other.is_untitled() => {
             "Save your edits before starting a new scene?".into()
         }
         Departure::Open(other) => format!("Save your edits before opening {}?", file_name(other.name())),
@@ -43,12 +43,12 @@ pub fn ask_to_save(context: &Context, view: &View, leaving: &Leaving, actions: &
     let is_reload = leaving.to == Departure::Reload;
     let detail = match view.location {
         _ if is_reload => "Discard loads it in place of your unsaved edits. Cancel keeps them.".into(),
-        _ if is_untitled => "This scene has no file yet.".into(),
+        _ if needs_name => "This scene has no file yet.".into(),
         Location::File(path) => format!("Save writes them to {}.", path.display()),
         other => format!("Save writes a new file, {}.", other.file_to_save().display()),
     };
     let answers = [
-        (!is_reload && !is_untitled).then_some(("Save", Action::Save)),
+        (!is_reload && !needs_name).then_some(("Save", Action::Save)),
         Some(("Save As…", Action::Browse(Purpose::SaveAs))),
         Some(("Discard", Action::Discard)),
     ];

@@ -14,7 +14,7 @@ use glutin::context::{
 };
 use glutin::display::{Display, GetGlDisplay, GlDisplay};
 use raw_window_handle::RawWindowHandle;
-pub use window::no_display;
+pub use window::{Screen, no_display};
 
 use crate::error::{Error, Result};
 use crate::gpu::Device;

@@ -22,7 +22,12 @@ use winit::window::{Window, WindowAttributes, WindowId};
 use super::{Gl, Home, context_attributes};
 use crate::error::{Error, Result};
 
-type Opened = (Window, Display<WindowSurface>, Gl);
+/// The fields drop in this order, since GL uses the window to its end.
+pub struct Screen {
+    pub gl: Gl,
+    pub display: Display<WindowSurface>,
+    pub native: Window,
+}
 
 thread_local! {
     /// A process may make only one. It is never dropped, since GL may use its connection to the very end.
@@ -30,8 +35,7 @@ thread_local! {
 }
 
 impl Gl {
-    /// The window must be dropped last.
-    pub fn in_window(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Opened> {
+    pub fn in_window(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Screen> {
         open(event_loop, attributes).map_err(|reason| {
             Error::failure(format!("cannot open a window with OpenGL 3.3: {reason}")).help(Self::ADVICE)
         })
@@ -56,8 +60,8 @@ impl Gl {
             }
             Result::<_>::Ok(())
         })?;
-        let (window, _, gl) = opener.0.unwrap_or_else(|| Err(Error::failure("the window never opened")))?;
-        Ok(Self { _hidden_window: Some(window), ..gl })
+        let screen = opener.0.unwrap_or_else(|| Err(Error::failure("the window never opened")))?;
+        Ok(Self { _hidden_window: Some(screen.native), ..screen.gl })
     }
 }
 
@@ -71,7 +75,7 @@ pub fn no_display(reason: winit::error::EventLoopError) -> Error {
     Error::failure(format!("there is no display to open a window on: {reason}"))
 }
 
-struct Opener(Option<Result<Opened>>);
+struct Opener(Option<Result<Screen>>);
 
 impl ApplicationHandler for Opener {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
@@ -88,7 +92,7 @@ impl ApplicationHandler for Opener {
 fn open(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
-) -> Result<Opened, Box<dyn std::error::Error>> {
+) -> Result<Screen, Box<dyn std::error::Error>> {
     // The picture is drawn elsewhere and copied in, which a multisampled window would not take.
     let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
     let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
@@ -102,7 +106,7 @@ fn open(
     });
     let (window, config) = catch_unwind(build).map_err(|_| "it offers no configuration")??;
     let window = window.ok_or("the window system made no window")?;
-    // SAFETY: the caller keeps the window for as long as the context and the surface.
+    // SAFETY: `Screen` keeps the window for as long as the context and the surface.
     let (context, surface) = unsafe {
         let context = config
             .display()
@@ -129,5 +133,5 @@ fn open(
         handles,
         if is_wayland { Home::Wayland } else { Home::Window },
     );
-    Ok((window, display, gl))
+    Ok(Screen { gl, display, native: window })
 }

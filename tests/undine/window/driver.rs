@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::path::Path;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
@@ -72,8 +73,12 @@ impl Desktop {
     /// Returns once its scene has started. A desktop shows one window at a time.
     #[track_caller]
     pub fn open(&self, folder: &Path, arguments: &str) -> Window<'_> {
+        self.open_with(self.undine(folder, arguments))
+    }
+
+    #[track_caller]
+    pub fn open_with(&self, mut command: Command) -> Window<'_> {
         let scratch = tempfile::tempdir().unwrap();
-        let mut command = self.undine(folder, arguments);
         command.arg("--json").arg("--controls").arg(scratch.path().join("controls.json"));
         command.stdout(File::create(scratch.path().join("report.json")).unwrap());
         let mut process = Running(command.spawn().unwrap());
@@ -202,6 +207,15 @@ impl Window<'_> {
     pub fn interrupted(mut self) -> serde_json::Value {
         self.process.interrupt();
         self.closed()
+    }
+
+    /// Makes a frame fail, by taking away the folder of `--controls`, and waits for the program to end.
+    #[track_caller]
+    pub fn fail(mut self) {
+        wait_until("the folder is gone", || std::fs::remove_dir_all(self.scratch.path()).is_ok());
+        self.desktop.xdotool(&["key", "F9"]);
+        wait_until("the window closes", || self.process.0.try_wait().unwrap().is_some());
+        assert_eq!(self.process.0.wait().unwrap().code(), Some(1));
     }
 
     /// Of several, the last drawn: a row's box rather than its label, a dialog's button rather than its title.

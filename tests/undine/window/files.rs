@@ -54,6 +54,7 @@ fn save_as_asks_before_it_replaces_a_file_and_the_mesh_is_found_from_the_new_fol
     window.click("Cancel").click("Cancel");
     window.click("Scene").click("Save As…").type_text("a/b").press("Return").wait_for("already exists");
     assert_eq!(project.read("a/b.toml"), "# Precious");
+    window.click("Cancel").wait_for("Save the scene as").type_text("b").press("Return");
     window.click("Overwrite");
     window.wait_for_value("Scene", "b.toml in a");
     assert!(project.read("a/b.toml").contains("[[emitter]]") && project.read("config.toml") == text);
@@ -72,6 +73,7 @@ fn buttons_add_a_mesh_a_motion_table_and_a_measured_curve() {
     assert!(!window.shows("path.csv"));
     window.pick("hull.obj").click("Add").click("Motion table…");
     window.pick("path.csv").wait_for_start().click("Save");
+    assert_eq!([window.value("file"), window.value("motion.file")], ["hull.obj", "path.csv"]);
     let saved = project.read("config.toml");
     assert!(saved.contains("file = \"hull.obj\"") && saved.contains("file = \"path.csv\""), "{saved}");
 

@@ -1,6 +1,6 @@
 //! No way out of a scene loses an edit without asking.
 
-use super::{Desktop, Project, SMALL};
+use super::{Desktop, Project, SMALL, wait_until};
 use crate::support::*;
 
 const CLOSING: &str = "Save your edits before closing?";
@@ -50,8 +50,36 @@ fn what_a_checkpoint_was_saved_or_opened_with_is_no_edit() {
     run.save_checkpoint(&project.folder().join("a.undine")).unwrap();
     let window = desktop.open(project.folder(), "a.undine --set fluid.ro0=900");
     assert!(!window.wait_for_value("Viscosity", "2").has_unsaved_edits());
-    window.click("Open…").pick("a.undine").wait_for_value("Density ro0", "1000").ask_to_close();
+    window.click("Open…").pick("a.undine").wait_for_value("Density ro0", "1000").press("ctrl+s");
+    window.wait_for("Save the scene as").click("Cancel").ask_to_close();
     window.closed();
+}
+
+#[test]
+fn ctrl_s_takes_the_value_that_is_being_typed() {
+    let (desktop, project) = (Desktop::new(), Project::new(SMALL));
+    let window = desktop.open(project.folder(), "");
+    window.press("space").click("Viscosity").type_text("2").press("ctrl+s").wait_for("Saved to");
+    assert!(project.read("config.toml").contains("viscosity = 2"));
+    window.click("Objects").click("+ emitter").wait_for_start().click("speed").type_text("3").press("ctrl+s");
+    wait_until("the speed is saved", || project.read("config.toml").contains("speed = 3"));
+}
+
+#[test]
+fn a_window_that_fails_leaves_the_edits_in_a_new_file() {
+    let (desktop, project) = (Desktop::new(), Project::new(SMALL));
+    project.write("recovered-1.toml", "# Mine");
+    let mut command = desktop.undine(project.folder(), "");
+    command.stderr(std::fs::File::create(project.folder().join("log")).unwrap());
+    let window = desktop.open_with(command);
+    window.press("space").click("Objects").click("+ emitter").wait_for_start();
+    window.click("Settings").set("Viscosity", "2");
+    window.fail();
+    let recovered = project.read("recovered-2.toml");
+    assert!(recovered.contains("viscosity = 2") && recovered.contains("[[emitter]]"));
+    assert!(
+        project.read("log").contains("edits are in recovered-2.toml") && project.read("config.toml") == SMALL
+    );
 }
 
 #[test]
@@ -85,6 +113,7 @@ fn a_save_that_fails_keeps_the_question_and_save_as_answers_it() {
         .wait_for(CLOSING)
         .click("Save")
         .wait_for("Nothing was saved");
+    assert!(["error:", "= help:", "not valid TOML"].iter().all(|text| !window.shows(text)));
     window.click("Save As…").click("Cancel").wait_for(CLOSING).click("Save As…").type_text("b.toml");
     window.close_with("Save");
     assert!(project.read("b.toml").contains("viscosity = 2") && project.read("config.toml") == "[fluid");
