@@ -19,13 +19,11 @@ pub mod sim;
 
 pub mod output;
 
+pub mod render;
+
 pub mod session;
 
 pub mod validate;
-
-pub mod render;
-
-pub mod runner;
 
 pub mod ui;
 

@@ -10,7 +10,6 @@ mod memory;
 mod pace;
 mod picture;
 mod recording;
-mod report;
 mod surface;
 mod window;
 
@@ -25,8 +24,7 @@ use crate::error::Result;
 use crate::gpu::Device;
 use crate::render::{Sharing, Wish};
 use crate::scene::{Scene, SceneSource};
-use crate::session::Start;
-pub use report::DrawnReport;
+use crate::session::{DrawnReport, Start};
 
 type OpenSharing<'a> = &'a dyn Fn() -> Result<Sharing>;
 

@@ -53,7 +53,7 @@ impl Export {
                 },
                 foam: if output.foam { simulation.foam(time)? } else { Vec::new() },
                 poses: simulation.poses(time)?,
-                spacing: simulation.live.spacing,
+                spacing: simulation.liquid.spacing,
             })?;
             self.frames.next();
         }
