@@ -95,29 +95,24 @@ impl DeviceChoice {
         advice.extend(unused_card(&usable[0], &usable, &Card::all()).filter(|_| self.device.is_none()));
         Ok(Chosen { device: usable.swap_remove(0), advice })
     }
+}
 
-    /// On a laptop with two GPUs, starts the program anew with the variables that put GL on the one that
-    /// computes. It returns if there is no need, or no way.
-    pub fn draw_on_it(&self) -> Result<()> {
-        let cards = Card::all();
-        if cards.len() < 2 {
-            return Ok(());
-        }
-        let device = self.with_advice()?.device;
-        let variables = Card::offload_variables(&device, &cards);
-        // The user has chosen, or this is the new start.
-        if variables.is_empty() || variables.iter().any(|(name, _)| std::env::var_os(name).is_some()) {
-            return Ok(());
-        }
-        let desktop = ["DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"].map(std::env::var_os);
-        let circumstances = format!("{} {desktop:?}", device.fingerprint());
-        let trial = Trial { arguments: vec!["gl".into()], variables, circumstances, patience: GL_PATIENCE };
-        match show_while("Trying GL on the faster GPU", || Ok(trial.verdict()))? {
-            Ok(()) => restart_with(&trial.variables),
-            Err(reason) => tell(format_args!("note: GL does not draw on \"{}\": {reason}", device.name)),
-        }
-        Ok(())
+/// On a laptop with two GPUs, starts the program anew with the variables that put GL on the one that
+/// computes. It returns if there is no need, or no way.
+pub fn draw_on(device: &Device) -> Result<()> {
+    let variables = Card::offload_variables(device, &Card::all());
+    // The user has chosen, or this is the new start.
+    if variables.is_empty() || variables.iter().any(|(name, _)| std::env::var_os(name).is_some()) {
+        return Ok(());
     }
+    let desktop = ["DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"].map(std::env::var_os);
+    let circumstances = format!("{} {desktop:?}", device.fingerprint());
+    let trial = Trial { arguments: vec!["gl".into()], variables, circumstances, patience: GL_PATIENCE };
+    match show_while("Trying GL on the faster GPU", || Ok(trial.verdict()))? {
+        Ok(()) => restart_with(&trial.variables),
+        Err(reason) => tell(format_args!("note: GL does not draw on \"{}\": {reason}", device.name)),
+    }
+    Ok(())
 }
 
 pub fn run_kernels_on(device: &Device) -> Verdict {

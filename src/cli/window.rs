@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::machine::{Chosen, DeviceChoice, TRYING_SHARING};
+use super::machine::{Chosen, DeviceChoice, TRYING_SHARING, draw_on};
 use super::options::{Format, SceneChoice, seconds};
 use super::progress::{catch_interrupts, is_interrupted, show_while};
 use crate::app::{self, Options};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::files::refuse_to_overwrite;
 use crate::output::Picture;
 use crate::render::Wish;
 use crate::sim::Footprint;
@@ -46,12 +47,10 @@ pub fn main(arguments: Arguments) -> Result<()> {
     let (start, mut source) = (arguments.scene.start()?, arguments.scene.source()?);
     let scene = source.load()?;
     arguments.screenshot.iter().try_for_each(|path| Picture::claim(path, arguments.force))?;
-    if let Some(path) = arguments.controls.as_ref().filter(|path| path.exists() && !arguments.force) {
-        return Err(Error::input(format!("{} already exists", path.display()))
-            .help("give --controls another name, or pass --force to replace it"));
-    }
-    arguments.device.draw_on_it()?;
+    (arguments.controls.iter().try_for_each(|path| refuse_to_overwrite(path, arguments.force)))
+        .map_err(|error| error.help("give --controls another name, or pass --force to replace it"))?;
     let Chosen { device, advice } = arguments.device.with_advice()?;
+    draw_on(&device)?;
     Footprint::on(&device, start.model())?;
 
     catch_interrupts()?;

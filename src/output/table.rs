@@ -59,7 +59,7 @@ impl KeptRows {
             return Ok(self);
         }
         let own = self.heading();
-        let rows = Table::rows_under(&text, &|row| heading(filled(row)) == own);
+        let rows = Table::rows_under(&text, &|row| heading(Table::filled(row)) == own);
         let mut rows =
             rows.ok_or_else(|| refuse(format!("its header is not {}", self.header.join(","))))?.peekable();
         let mut before: Option<f64> = None;
@@ -70,7 +70,7 @@ impl KeptRows {
             if is_cut && row.len() == 1 && row[0].starts_with(|first: char| first.is_ascii_digit()) {
                 break;
             }
-            let values: Option<Vec<_>> = filled(&row).map(Table::value).collect();
+            let values: Option<Vec<_>> = Table::filled(&row).map(Table::value).collect();
             let values = values.filter(|values| values.len() == self.header.len());
             let time = Table::value(&row[0]).filter(|time| {
                 let is_later = time.is_finite() && before.is_none_or(|before| *time > before);
@@ -117,7 +117,8 @@ pub(super) fn cannot_go_on(path: &Path, why: &str) -> Error {
 /// Whether the file is empty, or has a header whose [`KeptRows::heading`] passes.
 pub(super) fn has_heading(path: &Path, passes: impl Fn(&str) -> bool) -> bool {
     text_of(path).is_ok_and(|text| {
-        text.trim().is_empty() || Table::rows_under(&text, &|row| passes(&heading(filled(row)))).is_some()
+        text.trim().is_empty()
+            || Table::rows_under(&text, &|row| passes(&heading(Table::filled(row)))).is_some()
     })
 }
 
@@ -139,11 +140,6 @@ fn writer<W: std::io::Write>(file: W) -> csv::Writer<W> {
 fn cells(row: &[f64]) -> impl Iterator<Item = String> {
     let rounded = row.iter().skip(1).map(|&value| text::significant(value, 15));
     row.first().copied().into_iter().chain(rounded).map(text::exact)
-}
-
-/// A spreadsheet pads rows with empty cells.
-fn filled(row: &csv::StringRecord) -> impl Iterator<Item = &str> {
-    row.iter().filter(|cell| !cell.is_empty())
 }
 
 /// A spreadsheet would take a name that does not start with a letter for a formula, a number or a date,

@@ -126,6 +126,11 @@ impl Table {
         })
     }
 
+    /// A spreadsheet pads rows with empty cells.
+    pub fn filled(row: &csv::StringRecord) -> impl Iterator<Item = &str> {
+        row.iter().filter(|cell| !cell.is_empty())
+    }
+
     /// A cell's number, which need not be finite.
     pub fn value(cell: &str) -> Option<f64> {
         number(cell).or_else(|| cell.parse().ok())
@@ -156,10 +161,12 @@ impl Layout {
                 })
             })
         };
-        search(&|row, _| filled(row).next().is_some_and(is_number))
+        search(&|row, _| Table::filled(&row.1).next().is_some_and(is_number))
             // A first cell such as a date or `NaN` is then blamed, and not the header.
             .or_else(|| {
-                search(&|row, headings| filled(row).any(is_number) && headings.iter().any(Heading::is_time))
+                search(&|row, headings| {
+                    Table::filled(&row.1).any(is_number) && headings.iter().any(Heading::is_time)
+                })
             })
             .ok_or("it has no header of two or more names with numbers below it".into())
     }
@@ -219,8 +226,8 @@ fn preambles(text: &str) -> impl Iterator<Item = (u8, Vec<Row>)> {
 
 /// What the last of the rows `above` the numbers say: names, and perhaps a row of units below them.
 fn header(above: &[Row]) -> Option<Vec<Heading>> {
-    let are_words = |row: &Row| !filled(row).any(is_number);
-    let are_names = |row: &Row| filled(row).count() >= 2 && are_words(row);
+    let are_words = |row: &Row| !Table::filled(&row.1).any(is_number);
+    let are_names = |row: &Row| Table::filled(&row.1).count() >= 2 && are_words(row);
     let are_units = |(_, names): &Row, (_, row): &Row| {
         let is_unit_of_time = |(name, cell)| {
             Heading::new(name, "").is_time() && units::known(cell).is_some_and(|(unit, _)| unit == "s")
@@ -254,10 +261,6 @@ fn index_width(headings: &[Heading], rows: &[Row]) -> Result<usize, String> {
 fn is_remark(cell: &str) -> bool {
     !cell.starts_with(|first: char| first.is_numeric() || "+-−.,(#".contains(first))
         && cell.parse::<f64>().is_err()
-}
-
-fn filled((_, row): &Row) -> impl Iterator<Item = &str> {
-    row.iter().filter(|cell| !cell.is_empty())
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
