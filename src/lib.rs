@@ -19,11 +19,13 @@ pub mod sim;
 
 pub mod output;
 
-pub mod render;
-
 pub mod session;
 
 pub mod validate;
+
+pub mod render;
+
+pub mod runner;
 
 pub mod ui;
 

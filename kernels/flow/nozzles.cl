@@ -8,22 +8,20 @@
 #define SENSOR_END 4.0f
 #define NOZZLE_WALL 0.6f
 
-// The jet slows as the pressure before it rises from the first to the second of these many heads.
+// The jet slows as the pressure before it rises from the first to the second of these multiples of the
+// highest pressure that the scene should reach.
 #define SLOWS_AT 1.5f
 #define STALLS_AT 2.5f
 #define PRESSURE_STEPS 256.0f
 
-// Liquid in the nozzle cannot make way, so a pressure of this many heads there is no sign of a blockage.
-#define NOZZLE_HEADS 7.0f
+// Liquid in the nozzle cannot make way, so this many times that pressure there is no sign of a blockage.
+#define ALLOWED_IN_NOZZLE 7.0f
 
 #define NO_SLOT 0xffffffffu
 
 // Moves each jet on by the step's drift, and gives slots to the layers that are due.
-INLINE void advance_nozzles(global Status *status, global const Emitter *emitters, global Nozzle *nozzles,
-                            const Params *params) {
-    status->slots = status->count + status->born;
-    status->born = 0;
-    for (uint n = 0; n < params->emitter_count && status->drift > 0.0f && !is_settling(params); n++) {
+INLINE void advance_nozzles(global Status *status, global const Emitter *emitters, global Nozzle *nozzles, const Params *params) {
+    for (uint n = 0; n < params->emitter_count; n++) {
         Emitter emitter = emitters[n];
         Nozzle nozzle = nozzles[n];
         float spacing = params->spacing, area = M_PI_F * emitter.radius * emitter.radius;
@@ -46,9 +44,9 @@ INLINE void advance_nozzles(global Status *status, global const Emitter *emitter
             status->next_id = nozzle.first_id + nozzle.sites;
         }
 
-        float heads = nozzle.pressure_sum / (PRESSURE_STEPS * max(nozzle.sensed, 1u));
-        nozzle.heads += params->per_crossing * (heads - nozzle.heads);
-        nozzle.speed = emitter.speed * clamp((STALLS_AT - nozzle.heads) / (STALLS_AT - SLOWS_AT), 0.0f, 1.0f);
+        float back_pressure = nozzle.pressure_sum / (PRESSURE_STEPS * max(nozzle.sensed, 1u));
+        nozzle.back_pressure += params->per_crossing * (back_pressure - nozzle.back_pressure);
+        nozzle.speed = emitter.speed * clamp((STALLS_AT - nozzle.back_pressure) / (STALLS_AT - SLOWS_AT), 0.0f, 1.0f);
         nozzle.pressure_sum = nozzle.sensed = 0;
         nozzles[n] = nozzle;
     }
@@ -60,15 +58,15 @@ INLINE uint birth_slot(uint n, uint site, global const Status *status, global co
     return is_due ? status->count + nozzles[n].first_slot + site : NO_SLOT;
 }
 
-// A birth squeezes the liquid around it at once. A stiff liquid would take that as a blast.
+// A birth squeezes the liquid around it at once, which a stiff liquid would take as a blast. Elsewhere it is 0, for no limit.
 INLINE float most_pressure_at(float3 position, global const Emitter *emitters, global const Nozzle *nozzles, const Params *params) {
     for (uint n = 0; n < params->emitter_count; n++) {
         float3 direction = xyz(emitters[n].direction), offset = position - xyz(emitters[n].at);
         float along = dot(offset, direction), reach = nozzles[n].radius + params->h;
         if (nozzles[n].to_empty > 0.0f && fabs(along - params->spacing) < params->h && length_squared(offset) - along * along < reach * reach)
-            return (NOZZLE_HEADS + 2.0f * STALLS_AT) * params->ro0 * params->head;
+            return (ALLOWED_IN_NOZZLE + 2.0f * STALLS_AT) * params->expected_pressure;
     }
-    return MAXFLOAT;
+    return 0.0f;
 }
 
 // The velocity that the nozzles leave a particle.
@@ -84,10 +82,10 @@ INLINE float3 through_nozzles(float3 position, float3 velocity, float pressure, 
         if (beyond > NOZZLE_WALL) continue;
 
         if (beyond <= 0.0f && along >= 0.0f) {
-            float allowed = along < NOZZLE_END ? NOZZLE_HEADS * params->ro0 * params->head : 0.0f;
-            float heads = at_least(pressure - allowed, 0.0f) / (params->ro0 * params->head);
-            if (along >= NOZZLE_END || heads > 0.0f) {
-                atomic_add(&nozzle->pressure_sum, (uint)(PRESSURE_STEPS * fmin(heads, 4.0f * STALLS_AT)));
+            float allowed = along < NOZZLE_END ? ALLOWED_IN_NOZZLE * params->expected_pressure : 0.0f;
+            float back_pressure = at_least(pressure - allowed, 0.0f) / (params->expected_pressure);
+            if (along >= NOZZLE_END || back_pressure > 0.0f) {
+                atomic_add(&nozzle->pressure_sum, (uint)(PRESSURE_STEPS * fmin(back_pressure, 4.0f * STALLS_AT)));
                 atomic_inc(&nozzle->sensed);
             }
             if (along < NOZZLE_END) velocity = nozzle->speed * direction;

@@ -15,6 +15,12 @@ INLINE bool is_finite(float value) { return (as_uint(value) & 0x7f800000u) != 0x
 
 INLINE float at_least(float value, float floor) { return value > floor ? value : floor; }
 
+INLINE float saturated(float value) { return value > 1.0f ? 1.0f : at_least(value, 0.0f); }
+
+INLINE float3 unit(float3 v) { return v * native_rsqrt(length_squared(v) + 1e-30f); }
+
+INLINE float3 no_longer_than(float3 v, float most) { return v * fmin(most * native_rsqrt(length_squared(v) + 1e-30f), 1.0f); }
+
 #ifdef __NV_CL_C_VERSION
 // NVIDIA's native roots spend three more instructions on denormals, whatever the build options.
 INLINE float quick_sqrt(float v) {
@@ -53,11 +59,5 @@ INLINE float3 periodic_laps(float3 point, const Params *params) {
 // In place of the id of a particle that the next sort leaves out.
 #define REMOVED 0xffffffffu
 
-// An id rides through the sort in a float's bits. With this bit set, every id below LAST_ID is a
-// normal number, which no device flushes to zero.
-#define LAST_ID 0x3f800000u
-INLINE float id_as_float(uint id) { return as_float(id | 0x40000000u); }
-INLINE uint float_as_id(float bits) { return as_uint(bits) & ~0x40000000u; }
-
-// Whether this is one of the steps before the run in which the liquid settles around the solids.
-INLINE bool is_settling(const Params *params) { return params->settling > 0.0f; }
+// Ids start again from 0 here.
+#define LAST_ID 0xf0000000u

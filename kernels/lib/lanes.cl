@@ -45,6 +45,8 @@ INLINE Lanes3 broadcast(float3 v) { return (Lanes3){v.x, v.y, v.z}; }
 
 INLINE lanes dot3(Lanes3 a, Lanes3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
+INLINE Lanes3 times_each(float3 scale, Lanes3 v) { return (Lanes3){scale.x * v.x, scale.y * v.y, scale.z * v.z}; }
+
 // sum + scale · v
 INLINE Lanes3 add_scaled(Lanes3 sum, lanes scale, Lanes3 v) {
     return (Lanes3){sum.x + scale * v.x, sum.y + scale * v.y, sum.z + scale * v.z};
@@ -74,7 +76,13 @@ INLINE lanes at_most(lanes v, float ceiling) {
 #define fast_rsqrt native_rsqrt
 #endif
 
-// Reads LANES records from `first` on. Particle buffers are padded for the last of them.
+// Reads LANES floats. Particle buffers are padded for the last of them.
+INLINE lanes load_floats(global const float *first) {
+    typedef lanes __attribute__((aligned(4))) unaligned_lanes;
+    return *(global const unaligned_lanes *)first;
+}
+
+// Reads LANES records from `first` on.
 INLINE Lanes4 load_lanes(global const float4 *restrict field, uint first) {
 #if LANES == 1
     float4 record = field[first];

@@ -25,7 +25,14 @@ INLINE lanes smoothing_slope(lanes distance, const Params *params) {
 // Brings a gradient of `smoothing` to the scale of `smoothing_slope` × offset.
 #define SLOPE_PER_SMOOTHING(params) ((params)->h * (params)->h / 20.0f)
 
-// 1/ρᵢρⱼ, from each one's 1/ρ. The summed density falls short at a free surface, where the liquid is no thinner.
-INLINE lanes pair_volumes(float own, lanes other, const Params *params) {
-    return fmin(own, params->inverse_ro0) * at_most(other, params->inverse_ro0);
+// The viscous terms take each neighbour's volume as that at rest. Where a soft liquid is squeezed far beyond that,
+// they would add up to more than a step can take, and are scaled by this.
+INLINE float relief_of(float density, const Params *params) {
+    float share = 1.1f * params->ro0 / at_least(density, 1.1f * params->ro0);
+    return density > 1.1f * params->ro0 ? share * share : 1.0f;
+}
+
+// ro0² / ρᵢρⱼ. The summed density falls short at a free surface, where the liquid is no thinner.
+INLINE lanes pair_volumes(float density, lanes other, const Params *params) {
+    return native_divide((lanes)(params->ro0 * params->ro0 / at_least(density, params->ro0)), params->ro0 + positive_part(other - params->ro0));
 }

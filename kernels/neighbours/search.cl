@@ -1,5 +1,5 @@
 // Writes the map. The tags give each particle's neighbours, and a few too many.
-#include "neighbours/packed.cl"
+#include "neighbours/sources.cl"
 
 // Takes a word off the front of `run`. It starts at its first hit, so that most runs take only one.
 INLINE uint2 take_word(Run *run, uint own, global const uint *restrict tags) {
@@ -63,7 +63,7 @@ INLINE uint store_map(global uint2 *stored, local const uint2 *words, Found foun
     return extent_of(count, found.rows);
 }
 
-#if PACKED
+#if LANES == 1
 // A particle that is far away may look near in its tag, and in its packed copy too, so the map must not keep it.
 // This goes through the words as a `MapReader` does, and takes out all that are not within h.
 typedef struct {

@@ -17,11 +17,11 @@ FUNCTION float3 absorption_at(float3 point, global const float4 *tints, Look loo
 }
 
 // `palette` has the dye's absorption, then each liquid's.
-kernel void spread_tints(const Look look, global const float4 *points, global const float4 *traits, uint count,
+kernel void spread_tints(const Look look, global const float4 *points, global const float4 *phase, uint count,
                          global const float4 *palette, global uint *sums) {
     uint i = get_global_id(0);
     if (i >= count || !is_shown(points[i].xyz, look)) return;
-    float3 absorption = mix(palette[1 + (int)traits[i].z].xyz, palette[0].xyz, saturated(traits[i].w)) / look.turbidity;
+    float3 absorption = mix(palette[1 + (int)phase[i].z].xyz, palette[0].xyz, saturated(phase[i].w)) / look.turbidity;
     Between at = between(points[i].xyz, as_coarse(look));
     for (int corner = 0; corner < 8; corner++) {
         float weight = floor(WEIGHT_STEPS * corner_share(at, corner) + 0.5f);

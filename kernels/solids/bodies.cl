@@ -1,10 +1,10 @@
 // The kick of the free bodies: the liquid, gravity and the mouse, then their contacts. It runs in
 // every step, because forces that arrive late make a light body unstable.
-#include "integrate.cl"
+#include "step/integrate.cl"
 #include "lib/team.cl"
 #include "solids/contacts.cl"
-#include "solids/hold.cl"
-#include "tank.cl"
+#include "solids/added_mass.cl"
+#include "step/tank.cl"
 
 #define CONTACT_ROUNDS 4
 
@@ -27,7 +27,10 @@ INLINE void kick_body(uint body, global const Status *status, const Hand *hand, 
     float step = status->kick;
 
     set_inertia(body, load, world);
-    float3 weight = step * solid->mass * apparent_gravity(xyz(pose.position) + arm, velocity_at(pose, arm), status);
+    // Liquid that is a percent denser than real liquid would buoy it a percent more, which is all that a
+    // body of nearly its density has to go by. It weighs that much more.
+    float mass = solid->mass + load.excess_density * fmin(solid->mass, params->ro0 * solid->volume);
+    float3 weight = step * mass * apparent_gravity(xyz(pose.position) + arm, velocity_at(pose, arm), status);
     // Euler's equations, for the spin as seen from outside the tank.
     float3 spin = rotate_back(axes, xyz(pose.spin) + xyz(status->tank.spin));
     float3 gyration = -step * (cross(spin, inertia * spin) + inertia * rotate_back(axes, xyz(status->tank.spin_rate)));

@@ -2,7 +2,7 @@
 // Without that film, a light body would stick to the floor or a wall like a suction cup.
 #include "lib/smoothing.cl"
 #include "lib/team.cl"
-#include "liquids/traits.cl"
+#include "lib/phase.cl"
 #include "neighbours/around.cl"
 #include "solids/obstacles.cl"
 
@@ -35,7 +35,7 @@ INLINE uint across_gap(local const uint *marks, float3 point, float3 normal, con
 __attribute__((reqd_work_group_size(TEAM_SIZE, 1, 1)))
 kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, WORLD_ARGUMENTS,
                        global const float4 *patches, global const float4 *restrict position,
-                       global const float4 *restrict surface, global const float4 *traits, float onset) {
+                       global const float4 *restrict velocity, global const float4 *restrict surface, global const float4 *phase, float onset) {
     local float4 shared[TEAM_SIZE];
     local uint marks[OBSTACLE_WORDS];
     const World world = WORLD;
@@ -63,11 +63,12 @@ kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const St
             lanes share = smoothing(pair.distance_squared, &params);
             Lanes4 wall = load_lanes(surface, pair.index);
             lanes facing = positive_part(dot3(broadcast(normal), (Lanes3){wall.x, wall.y, wall.z}));
-            lanes own_density = params.ro0 * (SEVERAL_LIQUIDS ? load_lanes(traits, pair.index).x : (lanes)(1.0f));
+            lanes own_density = params.ro0 * (SEVERAL_LIQUIDS ? load_lanes(phase, pair.index).x : (lanes)(1.0f));
+            lanes summed = load_lanes(velocity, pair.index).w;
             lanes depth = dot3(pair.offset, broadcast(gravity)) - dot(gravity, arm);
             weight += share;
             density += share * own_density;
-            pressure += share * (params.ro0 * params.ro0 * pair.w + own_density * depth);
+            pressure += share * (summed * summed * pair.w + own_density * depth);
             wet += share * facing * facing;
         }
         float per_weight = params.density_scale * params.inverse_ro0 / WET_SHARE;

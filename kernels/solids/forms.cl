@@ -43,11 +43,7 @@ INLINE Surface surface_of(global const Form *form, float3 point, float rounding,
         c = slab(offset, (float3)(0.0f, 0.0f, 1.0f), size.z);
     } else {
         // A sphere is a cylinder with no axis.
-        float curvature = (form->kind == FORM_SPHERE ? 2.0f : 1.0f) / form->radius;
-        // Images behind a curved wall have less room than behind a flat one, and would hold the liquid
-        // this much too far off. A field's blend does the same for meshes.
-        float inset = rounding * fmin(rounding * curvature / 6.0f, 0.15f);
-        a = round_face(offset - dot(offset, axis) * axis, form->radius - inset);
+        a = round_face(offset - dot(offset, axis) * axis, form->radius);
         if (form->kind == FORM_CYLINDER) b = slab(offset, axis, form->half_length);
     }
     return between_faces(a, b, c, form->hollow, rounding);

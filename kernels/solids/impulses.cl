@@ -6,7 +6,11 @@
 #define IMPULSE_STEPS 0x1p19f
 #define MASS_STEPS 0x1p10f
 
-// A bucket holds the impulse, its moment, and the liquid's hold along and about each principal axis.
+// Steps in a compression of 1.
+#define COMPRESSION_STEPS 0x1p15f
+
+// A bucket holds the impulse, its moment, and the liquid's added mass along and about each principal axis.
+// Then come the sum of the compressions of the particles beside the body, and their count.
 INLINE global int *bucket_of(uint solid, uint bucket, const World *world, const Params *params) {
     return world->impulses + (solid * params->impulse_buckets + bucket) * IMPULSE_VALUES;
 }
@@ -25,13 +29,12 @@ INLINE float4 principal_axes(uint solid, const World *world) {
     return compose(quaternion(world->bodies[solid].pose.rotation), quaternion(world->solids[solid].principal));
 }
 
-// The solid has changed a particle's velocity by `change`, and takes the reaction. In one step the
-// particle holds the solid like this many particle masses: `stiff` along `normal`, `sticky` in all
-// directions.
+// The solid has changed a particle's velocity by `change`, and takes the reaction. Within one step the
+// particle adds this many of its masses to the solid's: `stiff` along `normal`, `sticky` in all directions.
 INLINE void push_back(uint solid, uint particle, float3 point, float3 change, float3 normal, float stiff,
                       float sticky, const World *world, const Params *params) {
     global const Solid *constant_part = &world->solids[solid];
-    if (constant_part->mass == 0.0f || is_settling(params)) return;
+    if (constant_part->mass == 0.0f) return;
     global const Body *body = &world->bodies[solid];
     float4 axes = principal_axes(solid, world);
     float3 arm = rotate_back(axes, arm_to(point, body->pose.position, body, params)) / constant_part->radius;
@@ -42,6 +45,13 @@ INLINE void push_back(uint solid, uint particle, float3 point, float3 change, fl
     add_rounded(sums + 3, cross(arm, impulse));
     add_rounded(sums + 6, MASS_STEPS * (stiff * row_sums(normal) + sticky));
     add_rounded(sums + 9, MASS_STEPS * (stiff * row_sums(cross(arm, normal)) + sticky * length_squared(arm)));
+}
+
+INLINE void note_compression(uint solid, uint particle, float compression, const World *world, const Params *params) {
+    if (world->solids[solid].mass == 0.0f) return;
+    global int *sums = bucket_of(solid, particle % params->impulse_buckets, world, params);
+    atomic_add(sums + 12, (int)(COMPRESSION_STEPS * saturated(compression) + 0.5f));
+    atomic_inc(sums + 13);
 }
 
 // Sums one value of one solid over its buckets into the first, as a float's bits, and empties the rest.
@@ -56,7 +66,8 @@ INLINE void gather_buckets(uint value, const World *world, const Params *params)
 
 // What the liquid did to a body in a step, in SI units along its principal axes.
 typedef struct {
-    float3 impulse, moment, hold, turning_hold;
+    float3 impulse, moment, added_mass, added_inertia;
+    float excess_density;  // Of the liquid beside it, as a share of ro0.
 } Load;
 
 // Takes the sums that `gather_buckets` left.
@@ -65,7 +76,8 @@ INLINE Load take_load(uint body, const World *world, const Params *params) {
     float radius = world->solids[body].radius;
     float per_impulse = params->mass * sqrt(params->k) / IMPULSE_STEPS, per_mass = params->mass / MASS_STEPS;
     Load load = {per_impulse * as_float3(vload3(0, sums)), per_impulse * radius * as_float3(vload3(1, sums)),
-                 per_mass * as_float3(vload3(2, sums)), per_mass * radius * radius * as_float3(vload3(3, sums))};
+                 per_mass * as_float3(vload3(2, sums)), per_mass * radius * radius * as_float3(vload3(3, sums)),
+                 as_float(sums[13]) > 0.0f ? params->packing + as_float(sums[12]) / (COMPRESSION_STEPS * as_float(sums[13])) : 0.0f};
     for (int value = 0; value < IMPULSE_VALUES; value++) sums[value] = 0;
     return load;
 }

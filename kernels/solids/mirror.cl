@@ -24,9 +24,21 @@ INLINE float4 locate(float3 point, bool exact, uchar *nearest, const World *worl
     return 0.5f * (all.distance + root) * (float4)(all.normal / root, 1.0f);
 }
 
+// Where walls meet, the blend of their normals is shorter than 1.
+INLINE bool is_in_corner(float4 surface) { return length_squared(surface.xyz) < 0.8f; }
+
 INLINE lanes image_distance_squared(lanes distance_squared, float4 own, Lanes4 other) {
     return distance_squared + 4.0f * own.w * other.w;
 }
+
+// From a neighbour's image to the particle. `sag` is how far the wall has curved away under the neighbour. Without it
+// M falls short along the normal, and the correction pumps still water round a sphere. Its weight is measured, not derived.
+INLINE Lanes3 image_offset(Lanes3 offset, float4 own, Lanes4 other) {
+    lanes sag = dot3(offset, broadcast(own.xyz)) - (own.w - other.w);
+    return add_scaled(offset, 2.0f * other.w + sag, broadcast(own.xyz));
+}
+
+INLINE Lanes3 reflected(Lanes3 v, Lanes3 normal) { return add_scaled(v, -2.0f * dot3(v, normal), normal); }
 
 // What a neighbour and its image add to the density's sum.
 INLINE lanes with_image(lanes distance_squared, float4 own, Lanes4 other, const Params *params) {
@@ -37,7 +49,7 @@ INLINE lanes with_image(lanes distance_squared, float4 own, Lanes4 other, const 
 typedef struct {
     lanes seen;  // From 0, parted, to 1. It fades, so that density does not jump as liquid rounds a rim.
     Lanes3 by_offset, by_normal;  // Its gradients with the offset and with the particle's own normal.
-} Sight;
+} Visibility;
 
 // From 0 to 1 as `x` goes from 0 to 1, level at both ends.
 INLINE lanes ease(lanes x, lanes *slope) {
@@ -46,16 +58,16 @@ INLINE lanes ease(lanes x, lanes *slope) {
     return x * x * (3.0f - 2.0f * x);
 }
 
-INLINE Sight sight_of(Lanes3 offset, float4 own, Lanes4 other, const Params *params) {
+INLINE Visibility visibility_of(Lanes3 offset, float4 own, Lanes4 other, const Params *params) {
     Lanes3 none = {0.0f, 0.0f, 0.0f}, normal = {other.x, other.y, other.z};
     lanes opposed = -dot3(broadcast(own.xyz), normal);
-    if (!any_lane(opposed > 0.0f)) return (Sight){1.0f, none, none};
+    if (!any_lane(opposed > 0.0f)) return (Visibility){1.0f, none, none};
     Lanes3 apart = add_scaled(broadcast(own.xyz), -1.0f, normal);
     float per_length = 0.6f / params->spacing;
     lanes opposed_slope, behind_slope, behind = ease(per_length * dot3(offset, apart), &behind_slope);
     opposed = ease(opposed, &opposed_slope);
     lanes by_behind = -per_length * opposed * behind_slope;
-    return (Sight){1.0f - opposed * behind, add_scaled(none, by_behind, apart),
+    return (Visibility){1.0f - opposed * behind, add_scaled(none, by_behind, apart),
                    add_scaled(add_scaled(none, by_behind, offset), opposed_slope * behind, normal)};
 }
 

@@ -19,7 +19,7 @@ kernel void move_solids(const Params params, global const Status *status, global
     if (i >= params.solid_count + params.drain_count) return;
     global const Solid *solid = &solids[i];
     Pose last = bodies[i].pose;
-    float step = is_settling(&params) ? 0.0f : status->drift;
+    float step = status->kick > 0.0f ? status->drift : 0.0f;
     Pose pose = solid->mass > 0.0f ? coast_in_tank(last, step, &params) : pose_at(status->ticks, solid->motion, knots);
     if (step == 0.0f) last = pose;
     float3 move = xyz(pose.position) - xyz(last.position), middle = to_outer(pose, xyz(solid->form.middle));

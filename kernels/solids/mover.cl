@@ -44,7 +44,3 @@ INLINE float mobility(const Mover *mover, float3 arm, float3 direction) {
     float3 lever = cross(arm, direction);
     return dot(direction, times(mover->inverse_mass, direction)) + dot(lever, times(mover->inverse_inertia, lever));
 }
-
-INLINE float3 unit(float3 v) { return v * native_rsqrt(length_squared(v) + 1e-30f); }
-
-INLINE float3 no_longer_than(float3 v, float most) { return v * fmin(most * native_rsqrt(length_squared(v) + 1e-30f), 1.0f); }

@@ -10,8 +10,9 @@ use crate::files;
 use crate::output::TableFile;
 use crate::param::Settings;
 use crate::render::{Camera, Gl, Sharing};
+use crate::runner::{FileRequest, Request, Runner, Snapshot};
 use crate::scene::Edit;
-use crate::session::{Chart, Command, FileRequest, Request, Runner, Snapshot};
+use crate::session::{Chart, Command};
 use crate::ui::{self, Action, Departure, Leaving, Purpose};
 
 const TOAST: Duration = Duration::from_secs(3);

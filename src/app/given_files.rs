@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::actions::Desk;
 use crate::error::Error;
+use crate::runner::Snapshot;
 use crate::scene::{Edit, List, Location, file_value};
-use crate::session::Snapshot;
 use crate::ui::{Departure, Page, Purpose};
 
 impl Desk {

@@ -10,6 +10,7 @@ mod memory;
 mod pace;
 mod picture;
 mod recording;
+mod report;
 mod surface;
 mod window;
 
@@ -24,7 +25,8 @@ use crate::error::Result;
 use crate::gpu::Device;
 use crate::render::{Sharing, Wish};
 use crate::scene::{Scene, SceneSource};
-use crate::session::{DrawnReport, Start};
+use crate::session::Start;
+pub use report::DrawnReport;
 
 type OpenSharing<'a> = &'a dyn Fn() -> Result<Sharing>;
 

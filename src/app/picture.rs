@@ -10,7 +10,7 @@ use super::recording::Recording;
 use crate::error::{Error, Result};
 use crate::param::Settings;
 use crate::render::{Canvas, Detail, Drawn, Gl, Renderer, SharedVertices, Sharing, Stage};
-use crate::session::{Request, Snapshot};
+use crate::runner::{Request, Snapshot};
 
 /// A screenshot is one frame, so it can take its time.
 const SCREENSHOT_QUALITY: f64 = 2.0;

@@ -9,6 +9,7 @@ use glium::{Rect, Surface};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 
+use super::DrawnReport;
 use super::actions::Desk;
 use super::document::Document;
 use super::event_loop::Wake;
@@ -19,8 +20,8 @@ use super::recording::Recording;
 use super::{Options, Outcome, surface};
 use crate::error::{Doing, Result};
 use crate::render::{Canvas, Screen, Sharing};
-use crate::session::{DrawnReport, Request, Runner};
-use crate::sim::{DEFAULT_PARTICLES, Liquid, Model, check_step};
+use crate::runner::{Request, Runner};
+use crate::sim::{DEFAULT_PARTICLES, Model, Schedule};
 use crate::ui::{self, Departure, Inventory, View};
 
 /// A CPU that draws also runs the solver, which needs the time more.
@@ -59,7 +60,7 @@ impl Window {
             &options.start,
             Box::new(move |scene| {
                 let model = Model::new(scene, DEFAULT_PARTICLES)?;
-                check_step(&model, &Liquid::new(&model))?;
+                Schedule::at_start(&model).check(&model)?;
                 Sharing::check_room(&device, &model, most_vertices)
             }),
         )?;

@@ -7,7 +7,7 @@ use super::options::{Format, SceneChoice};
 use super::progress::show_while;
 use crate::error::Result;
 use crate::geometry::Shape;
-use crate::sim::{Footprint, Liquid, Plan, first_step};
+use crate::sim::{Footprint, LiveValues, Plan, Schedule};
 use crate::text::{self, short};
 
 #[derive(Args)]
@@ -22,8 +22,8 @@ pub struct Arguments {
 pub fn main(arguments: Arguments) -> Result<()> {
     let model = arguments.scene.start()?.model().clone();
     show_while("Checking the solids", || Plan::new(&model))?;
-    let liquid = Liquid::new(&model);
-    let (bytes, step) = (Footprint::new(&model).bytes(), first_step(&model, &liquid));
+    let live = LiveValues::new(&model);
+    let (bytes, step) = (Footprint::new(&model).bytes(), Schedule::new(&model, &live).first_step);
     let json = json!({
         "scene": model.scene.name(),
         "particles": model.particles,
@@ -32,8 +32,8 @@ pub fn main(arguments: Arguments) -> Result<()> {
         "time_step": step,
         "spacing": model.spacing,
         "m": model.mass,
-        "h": liquid.h(),
-        "k": liquid.k,
+        "h": live.h(),
+        "k": live.k,
     });
     let has_hills = model
         .scene
@@ -61,8 +61,8 @@ pub fn main(arguments: Arguments) -> Result<()> {
             if model.has_objects() { ", and a field for each mesh or terrain" } else { "" }
         ),
         format!("time step  {} s, so {} steps per simulated second", short(step), short(step.recip())),
-        format!("h          {} m", short(liquid.h())),
-        format!("k          {} m²/s², so sound goes at {} m/s", short(liquid.k), short(liquid.k.sqrt())),
+        format!("h          {} m", short(live.h())),
+        format!("k          {} m²/s², so sound goes at {} m/s", short(live.k), short(live.k.sqrt())),
     ];
     arguments.format.print(&json, lines.join("\n"))
 }

@@ -12,7 +12,7 @@ use crate::error::{Doing, Result};
 use crate::param::{Param, Value};
 use crate::scene::{Location, MAX_SECONDS, SceneSource};
 use crate::session::{Checkpoint, Start};
-use crate::sim::{DEFAULT_PARTICLES, Liquid, Model, check_step};
+use crate::sim::{DEFAULT_PARTICLES, LiveValues, Model, Schedule};
 
 #[derive(Args)]
 pub struct Overrides {
@@ -56,8 +56,7 @@ impl SceneChoice {
     fn model(&self) -> Result<Model> {
         let model =
             show_while("Reading the scene", || Model::new(&self.source()?.load()?, DEFAULT_PARTICLES))?;
-        let liquid = Liquid::new(&model);
-        check_step(&model, &liquid)?;
+        Schedule::at_start(&model).check(&model)?;
         model.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
         tell_limits(&model, &[]);
         Ok(model)
@@ -66,10 +65,10 @@ impl SceneChoice {
 
 /// Of the limits that hold back the scene's settings, `changes` to them, and then each event's.
 fn tell_limits(model: &Model, changes: &[(&Param, Value)]) {
-    let (liquid, mut settings, mut told) = (Liquid::new(model), model.scene.settings.clone(), Vec::new());
+    let (live, mut settings, mut told) = (LiveValues::new(model), model.scene.settings.clone(), Vec::new());
     for changes in [changes].into_iter().chain(model.scene.events.iter().map(|event| &event.changes[..])) {
         changes.iter().for_each(|&(param, value)| settings.set(param, value));
-        for limit in liquid.limits(model, &settings) {
+        for limit in live.limits(model, &settings) {
             if !told.contains(&limit.param) {
                 tell(format_args!("note: {}", limit.message));
                 told.push(limit.param);

@@ -8,10 +8,10 @@ use clap::Args;
 use super::machine::{DeviceChoice, TRYING_SHARING};
 use super::options::{Format, SceneChoice, seconds};
 use super::progress::{Progress, catch_interrupts, set_up, show_while};
+use crate::app::DrawnReport;
 use crate::error::Result;
 use crate::output::{Film, FrameTimes};
-use crate::render::{Detail, Gl, Offscreen, Sharing, Wish};
-use crate::session::DrawnReport;
+use crate::render::{Detail, Gl, Offscreen, Sharing, Stager, Wish};
 
 const MAX_SIDE: u32 = 16_384;
 
@@ -62,7 +62,8 @@ pub fn main(arguments: Arguments) -> Result<()> {
     let mut screen = Offscreen::new(&gl, &sharing, session.simulation.capacity(), arguments.size)?;
 
     // Drivers build their programs at the first use, which is no part of a frame's time.
-    session.show(session.seconds(), None, &screen.vertices.writer)?;
+    let mut stager = Stager::new(&sharing.gpu, &session.simulation, &session.scene);
+    stager.show(&session.simulation, &session.settings, session.seconds(), None, &screen.vertices.writer)?;
     screen.draw(
         &session.settings.camera,
         Detail { tracing: Some(Duration::ZERO), ..Detail::full(session.settings.view.quality) },
@@ -74,7 +75,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
     let filmed = times.try_for_each(|time| {
         progress.run_to(&mut session, time)?;
         let start = Instant::now();
-        session.show(time, None, &screen.vertices.writer)?;
+        stager.show(&session.simulation, &session.settings, time, None, &screen.vertices.writer)?;
         screen.draw(&session.settings.camera, Detail::full(session.settings.view.quality))?;
         drawing += start.elapsed();
         film.send(screen.picture())

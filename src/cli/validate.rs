@@ -13,7 +13,7 @@ use crate::gpu::Gpu;
 use crate::scene::{BuiltIn, Scene};
 use crate::session::{Chart, Session};
 use crate::sim::{DEFAULT_PARTICLES, Model};
-use crate::validate::{self, CASES, Case, Check, Plot, Run, Verdict};
+use crate::validate::{self, CASES, Case, Check, Plot, Run, TOTALS, Verdict};
 use crate::{files, text};
 
 #[derive(Args)]
@@ -91,20 +91,27 @@ fn run(case: &Case, gpu: &Gpu, arguments: &Arguments) -> Result<(u64, Verdict)> 
     }
     let (mut session, mut charts) =
         (Session::new(gpu, Model::new(&scene, DEFAULT_PARTICLES)?)?, Chart::of_probes(&scene));
-    Progress::new(case.seconds)?.run_with(&mut session, case.seconds, |rows| {
-        Chart::extend(&mut charts, rows);
-        Ok(())
-    })??;
-    let verdict = (case.judge)(&Run { scene: &scene, charts: &charts, data: arguments.data.as_deref() })?;
+    let (progress, mut totals) = (Progress::new(case.seconds)?, Vec::new());
+    for time in (0..=TOTALS).map(|number| case.seconds * f64::from(number) / f64::from(TOTALS)) {
+        progress.run_with(&mut session, time, |rows| {
+            Chart::extend(&mut charts, rows);
+            Ok(())
+        })??;
+        totals.push((session.seconds(), session.simulation.summary()?));
+    }
+    let (model, data) = (&session.simulation.model, arguments.data.as_deref());
+    let mass = model.mass * model.particles as f64;
+    let verdict = (case.judge)(&Run { scene: &scene, charts: &charts, totals: &totals, mass, data })?;
     Ok((session.simulation.model.particles, verdict))
 }
 
-fn line(Check { what, error, limit, unit, passed }: &Check) -> String {
+fn line(Check { what, error, least, limit, unit, passed }: &Check) -> String {
     let digits = if *unit == "%" { 1 } else { 3 };
-    let error = if error.is_nan() { "never".to_owned() } else { format!("{error:+.digits$} {unit}") };
-    format!(
-        "\n  {what:<28} {error:>10}   limit {:<8} {}",
-        format!("{limit} {unit}"),
-        if *passed { "ok" } else { "OVER" }
-    )
+    let (figure, limits) = if *least == -limit {
+        (format!("{error:+.digits$} {unit}"), format!("±{limit} {unit}"))
+    } else {
+        (format!("{error:.digits$} {unit}"), format!("{least} to {limit} {unit}"))
+    };
+    let figure = if error.is_nan() { "never" } else { &figure };
+    format!("\n  {what:<30} {figure:>10}   limit {limits:<16} {}", if *passed { "ok" } else { "OVER" })
 }

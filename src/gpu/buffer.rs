@@ -30,6 +30,9 @@ impl<T: Pod> Buffer<T> {
 
     /// Sets its first `words` of 32 bits.
     pub fn fill(&self, words: usize, bits: u32) -> Result<()> {
+        if words == 0 {
+            return Ok(());
+        }
         Ok(core::enqueue_fill_buffer(
             &self.gpu.queue,
             &self.memory,
@@ -55,6 +58,11 @@ impl<T: Pod> Buffer<T> {
 
     pub fn memory(&self) -> &Mem {
         &self.memory
+    }
+
+    /// The same memory, as elements of another type.
+    pub fn cast<U: Pod>(&self) -> Buffer<U> {
+        Buffer::adopt(&self.gpu, self.memory.clone(), self.len * size_of::<T>() / size_of::<U>())
     }
 
     /// The bytes of at most its first `len` elements.

@@ -80,12 +80,4 @@ impl Gpu {
     pub fn team_count(&self) -> usize {
         (self.device.compute_units as usize * 6).clamp(1, 1024)
     }
-
-    /// The neighbours that one work-item takes at once: see `kernels/lib/lanes.cl`.
-    pub fn lanes(&self) -> u64 {
-        match (self.device.kind, self.device.floats_per_vector) {
-            (DeviceKind::Cpu, width @ (4 | 8 | 16)) => width,
-            _ => 1,
-        }
-    }
 }

@@ -129,6 +129,14 @@ impl Device {
         self.platform == "rusticl"
     }
 
+    /// The neighbours that one work-item takes at once: see `kernels/lib/lanes.cl`.
+    pub fn lanes(&self) -> u64 {
+        match (self.kind, self.floats_per_vector) {
+            (DeviceKind::Cpu, width @ (4 | 8 | 16)) => width,
+            _ => 1,
+        }
+    }
+
     pub fn require(&self, extension: &str) -> Result<()> {
         let offered = self.extensions.split_whitespace().any(|offered| offered == extension);
         if offered {

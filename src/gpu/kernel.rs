@@ -20,6 +20,16 @@ impl<T: Pod> Argument for Buffer<T> {
     }
 }
 
+/// The kernel gets a null pointer for `None`.
+impl<T: Pod> Argument for Option<Buffer<T>> {
+    fn pass(&self, to: &mut dyn FnMut(ArgVal) -> Result<()>) -> Result<()> {
+        match self {
+            Some(buffer) => buffer.pass(to),
+            None => to(ArgVal::mem_null()),
+        }
+    }
+}
+
 impl<T: DeviceType> Argument for T {
     fn pass(&self, to: &mut dyn FnMut(ArgVal) -> Result<()>) -> Result<()> {
         // SAFETY: `T` is plain data, and it outlives the call.

@@ -16,6 +16,7 @@ macro_rules! device_types {
 }
 
 device_types!(f32 = "float", u32 = "uint", i32 = "int", u64 = "ulong", glam::Vec3 = "Vec3");
+device_types!(u8 = "uchar", glam::Vec2 = "float2", glam::Vec4 = "float4");
 
 /// Declares the structs in Rust, and `c_declarations()` to give them in OpenCL C. `Pod` refuses a
 /// struct with padding, which is where two compilers could differ.
@@ -24,7 +25,7 @@ macro_rules! device_structs {
         $(
             $(#[$about])*
             #[repr(C)]
-            #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable, serde::Deserialize, serde::Serialize)]
+            #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
             pub struct $Name {$($(#[$help])* pub $field: $type,)+}
 
             impl $crate::gpu::DeviceType for $Name {

@@ -31,7 +31,7 @@ impl Program {
         let has_few_registers = u8::from(recipe.most_registers.is_some());
         let source = recipe
             .define("HAS_FEW_REGISTERS", has_few_registers)
-            .define("LANES", gpu.lanes())
+            .define("LANES", gpu.device.lanes())
             .define("HAS_DP4A", u8::from(gpu.device.has_dp4a))
             .define("GROUP_SIZE", gpu.group_size())
             .define("TEAM_SIZE", gpu.team_size())

@@ -16,7 +16,7 @@ use crate::files::Draft;
 use crate::gpu::Buffer;
 
 /// Goes up with each change that an older reader could not follow.
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
 pub(super) const MANIFEST: &str = "checkpoint.json";
 const MAX_MANIFEST_BYTES: u64 = 1 << 28;
@@ -96,8 +96,11 @@ pub struct Archive {
 }
 
 impl Archive {
-    /// Also returns what the writer was given as the session.
-    pub fn open<T: DeserializeOwned>(path: &Path) -> Result<(Self, T)> {
+    /// Also returns what the writer was given as the session, once `upgrade` has had it with its format.
+    pub fn open<T: DeserializeOwned>(
+        path: &Path,
+        upgrade: impl Fn(u64, Value) -> Value,
+    ) -> Result<(Self, T)> {
         let refuse = |why: &str, help: &str| Error::input(format!("{} {why}", path.display())).help(help);
         let unreadable = |reason: std::io::Error| {
             Error::input(format!("cannot read {}: {reason}", path.display())).help("give a checkpoint file")
@@ -130,7 +133,9 @@ impl Archive {
         }
         match (zip, manifest) {
             (Ok(zip), Some(mut manifest)) if is_whole => {
-                let session = serde_json::from_value(manifest["session"].take()).map_err(|reason| {
+                let session =
+                    upgrade(manifest["format"].as_u64().unwrap_or(FORMAT), manifest["session"].take());
+                let session = serde_json::from_value(session).map_err(|reason| {
                     refuse(
                         &format!(
                             "is whole, but from Undine {}, whose state this one cannot read: {reason}",

@@ -5,31 +5,29 @@ use std::io::Write;
 use super::column::Column;
 use super::{ply, vtk};
 use crate::param::{FIELDS, Output, ParticleFormat};
-use crate::sim::Frame;
+use crate::sim::{Frame, Values};
 
 /// A name of [`FIELDS`], and a column for each of its components.
 pub type Field = (&'static str, Vec<Column>);
 
-type Maker<'a> = &'a dyn Fn(&str) -> Vec<Column>;
-
 pub fn write(frame: Frame, time: f64, output: &Output, file: &mut impl Write) -> std::io::Result<()> {
     let particles = frame.particles.iter();
-    let (count, tints) = (frame.ids.len(), frame.tints.iter());
-    // In the order of the names.
-    let makers: [Maker; FIELDS.len()] = [
-        &|_| Column::vectors("v", particles.clone().map(|particle| particle.velocity)).into(),
-        &|name| vec![Column::floats(name, particles.clone().map(|particle| particle.density))],
-        &|name| vec![Column::floats(name, particles.clone().map(|particle| particle.pressure))],
-        &|name| vec![Column::wholes(name, frame.ids.iter().copied())],
-        &|name| vec![Column::wholes(name, (0..count).map(|index| frame.liquid_of(index)))],
-        &|name| vec![Column::floats(name, tints.clone().map(|(_, dye)| *dye))],
-    ];
-    let fields = FIELDS
-        .into_iter()
-        .zip(makers)
-        .zip(output.fields)
-        .filter(|&((name, _), is_wanted)| is_wanted && (name != "dye" || !frame.tints.is_empty()))
-        .map(|((name, columns), _)| (name, columns(name)));
+    let columns = |name| {
+        Some(match (name, frame.values(name)) {
+            ("velocity", _) => {
+                Column::vectors("v", particles.clone().map(|particle| particle.velocity)).into()
+            }
+            ("density", _) => vec![Column::floats(name, particles.clone().map(|particle| particle.density))],
+            ("pressure", _) => {
+                vec![Column::floats(name, particles.clone().map(|particle| particle.pressure))]
+            }
+            (_, Some(Values::Whole(values))) => vec![Column::wholes(name, values.iter().copied())],
+            (_, Some(Values::Real(values))) => vec![Column::floats(name, values.iter().copied())],
+            (_, None) => return None,
+        })
+    };
+    let wanted = FIELDS.into_iter().zip(output.fields).filter(|(_, is_wanted)| *is_wanted);
+    let fields = wanted.filter_map(|(name, _)| Some((name, columns(name)?)));
     let positions = Column::positions(frame.origin, particles.clone().map(|particle| particle.position));
     if output.particle_format == ParticleFormat::Vtk {
         return vtk::write(&positions, fields, time, file);

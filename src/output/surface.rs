@@ -32,13 +32,9 @@ const DROP_TO_BULK: [f32; 2] = [0.25, 0.45];
 const PRESSED: [f64; 2] = [0.45, 1.5];
 
 pub fn reconstruct(frame: &FrameData, liquid: u32, tank: Bounds) -> Result<MeshFile> {
-    let particles = frame
-        .liquid
-        .particles
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| frame.liquid.liquid_of(*index) == liquid);
-    let particles: Vec<_> = particles.map(|(_, particle)| particle).collect();
+    let numbered = frame.liquid.wholes("liquid").iter().zip(&frame.liquid.particles);
+    let particles: Vec<_> =
+        numbered.filter(|(number, _)| **number == liquid).map(|(_, particle)| particle).collect();
     if particles.is_empty() {
         return Ok(MeshFile {
             origin: frame.liquid.origin,

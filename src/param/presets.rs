@@ -2,7 +2,7 @@
 
 use glam::{DVec3, dvec3};
 
-use super::{MATERIAL_PARAMS, Param, Value};
+use super::{MATERIAL_PARAMS, Param, Settings, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Material {
@@ -36,5 +36,14 @@ impl Material {
     pub fn settings(self, number: usize) -> impl Iterator<Item = (&'static Param, Value)> {
         let numbers = [self.ro0, self.viscosity, self.surface_tension].map(Value::Number);
         MATERIAL_PARAMS[number].into_iter().zip(numbers.into_iter().chain([Value::Vector(self.color)]))
+    }
+}
+
+impl Settings {
+    /// That of `[fluid]` is 0.
+    pub fn material(&self, number: usize) -> Material {
+        let (fluid, color) = (&self.fluid, self.view.color);
+        let first = material(fluid.ro0, fluid.viscosity, fluid.surface_tension, color);
+        number.checked_sub(1).map_or(first, |further| self.liquids.0[further])
     }
 }

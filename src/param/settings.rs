@@ -36,8 +36,10 @@ settings! {
         max: DVec3 = dvec3(1.6, 1.0, 0.6), "Tank max", "m", Vector(COORDINATE), Restart, Slider::None;
         /// The acceleration of gravity; y is up.
         gravity: DVec3 = dvec3(0.0, -9.81, 0.0), "Gravity", "m/s²", Vector(Range::new(-1e4, 1e4)), Live, Linear(-30.0, 30.0);
+        /// The air's pressure, which is the most suction that the liquid holds. With 0 it tears at any.
+        air_pressure: f64 = 101_325.0, "Air pressure", "Pa", Number(Range::new(0.0, 1e9)), Live, Logarithmic(0.0, 200_000.0);
         /// How the walls hold the liquid, from 0 (free slip) to 1 (no slip). Real walls have 1; it shows most in thick liquids and thin layers.
-        friction: f64 = 0.0, "Wall friction", "", Number(SHARE), Live, Linear(0.0, 1.0);
+        friction: f64 = 1.0, "Wall friction", "", Number(SHARE), Live, Linear(0.0, 1.0);
         /// The share of its speed toward a wall that a particle loses on impact.
         speed_loss: f64 = 1.0, "Speed loss", "", Number(SHARE), Live, Linear(0.0, 1.0);
         /// Axes with no walls: liquid that leaves at one face comes back at the other.

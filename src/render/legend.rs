@@ -1,7 +1,7 @@
 //! The colour scale. Its ends follow from the scene, so they hold still while the liquid moves.
 
 use crate::param::Field;
-use crate::sim::{Extremes, Liquid};
+use crate::sim::{Extremes, LiveValues};
 use crate::text::significant;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,14 +12,14 @@ pub struct Legend {
 }
 
 impl Legend {
-    pub fn new(field: Field, liquid: &Liquid) -> Self {
-        let (head, Extremes { lightest, heaviest, .. }) = (liquid.head.get(), liquid.extremes());
+    pub fn new(field: Field, live: &LiveValues) -> Self {
+        let (energy, Extremes { lightest, heaviest, .. }) = (live.expected_energy, live.extremes());
         let (low, span) = match field {
-            Field::Speed => (0.0, liquid.fall_speed()),
+            Field::Speed => (0.0, (2.0 * energy).sqrt()),
             Field::Liquid => (0.0, 1.0),
-            Field::Pressure => (0.0, liquid.ro0 * head),
+            Field::Pressure => (0.0, live.ro0 * energy),
             Field::Density => {
-                (significant(liquid.ro0 * lightest, 4), liquid.ro0 * (heaviest - lightest + head / liquid.k))
+                (significant(live.ro0 * lightest, 4), live.ro0 * (heaviest - lightest + energy / live.k))
             }
         };
         Self { field, low, high: low + significant(span, 2) }

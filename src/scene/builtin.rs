@@ -42,8 +42,9 @@ pub static BUILT_IN: &[BuiltIn] = built_in!("":
 
 /// The scenes of `undine validate`.
 pub static VALIDATION: &[BuiltIn] = built_in!("validation/":
-    "hydrostatic", "buoyancy", "poiseuille", "couette", "standing-wave", "torricelli", "martin-moyce",
-    "kleefsman", "spheric-10", "kramer", "thick-channel", "rayleigh", "layers", "dye"
+    "hydrostatic", "buoyancy", "poiseuille", "couette", "standing-wave", "small-wave", "still-water", "eddy",
+    "taylor-green", "taylor-green-deep", "spheres", "siphon", "dam-energy", "spinning-blob", "torricelli",
+    "martin-moyce", "kleefsman", "spheric-10", "kramer", "thick-channel", "rayleigh", "layers", "dye"
 );
 
 /// What New starts from. It is in neither list, so it has no name to be run by.

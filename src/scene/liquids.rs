@@ -16,7 +16,7 @@ const FIRST: &str = "fluid";
 
 /// Which liquid, from 0 for that of `[fluid]`, and how much dye it carries.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tint {
+pub struct Phase {
     pub liquid: usize,
     pub dye: f64,
 }
@@ -103,7 +103,7 @@ pub(super) fn check_densities(settings: &Settings, names: &[String]) -> Result<(
     Ok(())
 }
 
-pub(super) fn tint(fields: &Fields, liquids: &[String]) -> Result<Tint> {
+pub(super) fn phase(fields: &Fields, liquids: &[String]) -> Result<Phase> {
     let names: Vec<_> = [FIRST].into_iter().chain(liquids.iter().map(String::as_str)).collect();
     let name = fields
         .text("liquid", "The NAME of a [liquid.NAME]. Without it, that of [fluid].")?
@@ -111,7 +111,7 @@ pub(super) fn tint(fields: &Fields, liquids: &[String]) -> Result<Tint> {
     let name = name.unwrap_or(FIRST.into()).to_lowercase();
     let unknown =
         || fields.refuse("liquid", &format!("there is no [liquid.{name}]"), &text::suggestion(&name, &names));
-    Ok(Tint {
+    Ok(Phase {
         liquid: names.iter().position(|known| *known == name).ok_or_else(unknown)?,
         dye: fields
             .get(Key::new("dye", "", Kind::Number(Range::new(0.0, 1.0)), "How much dye it carries."), 0.0)?,
@@ -119,9 +119,13 @@ pub(super) fn tint(fields: &Fields, liquids: &[String]) -> Result<Tint> {
 }
 
 impl super::Scene {
+    pub fn liquid_count(&self) -> usize {
+        1 + self.liquids.len()
+    }
+
     /// Of all that brings liquid.
-    pub fn tints(&self) -> impl Iterator<Item = Tint> {
-        self.fills.iter().map(|fill| fill.tint).chain(self.emitters.iter().map(|emitter| emitter.tint))
+    pub fn phases(&self) -> impl Iterator<Item = Phase> {
+        self.fills.iter().map(|fill| fill.phase).chain(self.emitters.iter().map(|emitter| emitter.phase))
     }
 
     /// Those of the parameters that are `wanted`.

@@ -32,7 +32,7 @@ use std::collections::HashMap;
 pub use builtin::{BUILT_IN, BuiltIn, EMPTY_TANK, VALIDATION};
 pub use draft::{Changes, Edit};
 pub use linked::LinkedFile;
-pub use liquids::{MOST_DENSITY_RATIO, Tint, densities_beside};
+pub use liquids::{MOST_DENSITY_RATIO, Phase, densities_beside};
 pub use motion::{Motion, Waypoint, rotation};
 pub use objects::{Emitter, Fill, FreeBody, Solid};
 pub use probes::{Measure, Probe};

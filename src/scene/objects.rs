@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::fields::{Fields, Key};
-use super::liquids::{Tint, tint};
+use super::liquids::{Phase, phase};
 use super::motion::{self, Motion};
 use super::{MAX_SECONDS, shapes};
 use crate::error::Result;
@@ -17,7 +17,37 @@ use crate::param::{Kind, Range};
 pub struct Fill {
     pub shape: Shape,
     pub velocity: DVec3,
-    pub tint: Tint,
+    /// About the middle of its bounds, rad/s.
+    pub spin: DVec3,
+    /// The top speed of an eddy about each axis, which fills its bounds.
+    pub eddy: DVec3,
+    pub phase: Phase,
+}
+
+impl Fill {
+    pub fn velocity_at(&self, point: DVec3) -> DVec3 {
+        if self.spin == DVec3::ZERO && self.eddy == DVec3::ZERO {
+            return self.velocity;
+        }
+        let bounds = self.shape.bounds();
+        let (offset, size) = (point - bounds.center(), bounds.size());
+        let angle = std::f64::consts::PI * offset / size;
+        // Each has the stream function cos(πu/U) cos(πv/V), so no liquid crosses the bounds.
+        let eddies = (0..3).map(|axis| {
+            let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
+            let along_u = -size[u] * angle[u].cos() * angle[v].sin() * DVec3::AXES[u];
+            let along_v = size[v] * angle[u].sin() * angle[v].cos() * DVec3::AXES[v];
+            self.eddy[axis] * (along_u + along_v) / size[u].max(size[v])
+        });
+        self.velocity + self.spin.cross(offset) + eddies.sum::<DVec3>()
+    }
+
+    /// No particle starts faster.
+    pub fn top_speed(&self) -> f64 {
+        let corners = self.shape.bounds().moved(-self.shape.bounds().center()).corners();
+        let turning = corners.iter().map(|corner| self.spin.cross(*corner).length()).fold(0.0, f64::max);
+        self.velocity.length() + turning + self.eddy.abs().element_sum()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,23 +81,22 @@ pub struct Emitter {
     pub speed: f64,
     pub start: f64,
     pub stop: f64,
-    pub tint: Tint,
+    pub phase: Phase,
 }
 
 const SHARE: Range = Range::new(0.0, 1.0);
 const TIME: Range = Range::new(0.0, MAX_SECONDS);
 
 pub(super) fn fill(fields: &Fields, liquids: &[String], tank: Bounds) -> Result<Fill> {
-    let velocity = Key::new(
-        "velocity",
-        "m/s",
-        Kind::Vector(Range::new(-1e4, 1e4)),
-        "The liquid's velocity at the start.",
-    );
+    let motion = |name, unit, help| {
+        fields.get(Key::new(name, unit, Kind::Vector(Range::new(-1e4, 1e4)), help), DVec3::ZERO)
+    };
     Ok(Fill {
         shape: shapes::read(fields, tank)?,
-        velocity: fields.get(velocity, DVec3::ZERO)?,
-        tint: tint(fields, liquids)?,
+        velocity: motion("velocity", "m/s", "The liquid's velocity at the start.")?,
+        spin: motion("spin", "rad/s", "How it turns about its middle at the start.")?,
+        eddy: motion("eddy", "m/s", "The top speed of an eddy about each axis, which fills its bounds.")?,
+        phase: phase(fields, liquids)?,
     })
 }
 
@@ -190,7 +219,7 @@ pub(super) fn emitter(fields: &Fields, liquids: &[String], tank: Bounds) -> Resu
         speed,
         start,
         stop: stop.unwrap_or(MAX_SECONDS),
-        tint: tint(fields, liquids)?,
+        phase: phase(fields, liquids)?,
     })
 }
 

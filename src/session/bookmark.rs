@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::param::{Effect, Settings};
 use crate::sim::{Array, Record};
 
-/// Checkpoints hold it field by field, as they do its [`Record`].
+/// A part of the format of checkpoints.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Bookmark {
     pub state: Record,
@@ -18,7 +18,7 @@ pub struct Bookmark {
 }
 
 impl Session {
-    pub(super) fn bookmark(&mut self) -> Result<Bookmark> {
+    pub(crate) fn bookmark(&mut self) -> Result<Bookmark> {
         let state = self.simulation.record()?;
         let changes = |settings: &Settings| {
             let changed = settings
@@ -35,7 +35,7 @@ impl Session {
     }
 
     /// `fill` writes each of the state's arrays. With `keeps_view`, only settings that act on the liquid go back.
-    pub(super) fn return_to(
+    pub(crate) fn return_to(
         &mut self,
         bookmark: &Bookmark,
         keeps_view: bool,

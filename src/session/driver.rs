@@ -2,7 +2,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Checkpoint;
-use super::show::Drawing;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::param::{Effect, Param, Settings, Style, Value};
@@ -43,12 +42,11 @@ pub struct Session {
     /// Wall time spent stepping since the last start.
     pub stepping: Duration,
     /// The count for a scene that leaves it open. The window's suits the device.
-    pub(super) auto_count: fn(&Gpu, &Scene) -> Result<u64>,
+    pub(crate) auto_count: fn(&Gpu, &Scene) -> Result<u64>,
     /// The settings of the last load or edit that was taken up, which the next edit is held against.
     filed: Settings,
     /// Whether anything draws it. Only then is foam worth its time.
     pub is_drawn: bool,
-    pub(super) drawing: Drawing,
     pub(super) next_event: usize,
     pub(super) probe_rows: u64,
     /// The wall time of a step in the last batch.
@@ -72,7 +70,6 @@ impl Session {
             stepping: Duration::ZERO,
             auto_count: |_, _| Ok(DEFAULT_PARTICLES),
             is_drawn: false,
-            drawing: Drawing::default(),
             next_event: 0,
             step_cost: None,
             probe_rows: 0,
@@ -145,7 +142,7 @@ impl Session {
         result
     }
 
-    pub(super) fn follow_foam(&mut self) -> Result<()> {
+    pub(crate) fn follow_foam(&mut self) -> Result<()> {
         let Settings { view, output, .. } = &self.settings;
         let has_foam = output.foam || self.is_drawn && view.style != Style::Particles;
         self.simulation.set_foam(if has_foam { view.foam } else { 0.0 })

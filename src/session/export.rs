@@ -53,7 +53,7 @@ impl Export {
                 },
                 foam: if output.foam { simulation.foam(time)? } else { Vec::new() },
                 poses: simulation.poses(time)?,
-                spacing: simulation.liquid.spacing,
+                spacing: simulation.live.spacing,
             })?;
             self.frames.next();
         }

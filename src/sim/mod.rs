@@ -1,51 +1,27 @@
 //! The solver: a constant [`Model`], a changing state on the device, and the step between them.
-//! It knows nothing of GL.
+//! It knows nothing of GL. Each room uses only those before it:
+//!
+//! | Room | Job |
+//! |---|---|
+//! | `model` | What stays constant through a run. It needs no device |
+//! | `live` | The values that sliders and events move, and the stiffness that follows the run |
+//! | `state` | What is on the device: the table of particle fields, the solids, the grid |
+//! | `physics` | The models that plain water does without |
+//! | `step` | The step, its length, and the memory that it takes |
+//! | `simulation` | A run: its start, its readings and its record |
 
-mod clock;
-mod emitters;
-mod foam;
-mod hand;
-mod head;
-mod histogram;
-mod incompressible;
-mod lattice;
-mod liquid;
-mod liquids;
-mod memory;
+mod live;
 mod model;
-mod notes;
-mod observe;
-mod obstacles;
-mod particles;
-mod probes;
-mod record;
-mod resolution;
-mod scheme;
-mod seed;
+mod physics;
 mod simulation;
-mod smoothing;
-mod solids;
 mod state;
 mod step;
-mod structs;
-mod supply;
-mod table;
-#[cfg(test)]
-mod tests;
 
-pub use clock::Clock;
-pub use foam::foam_budget;
-pub use hand::Gesture;
-pub use histogram::{BINNED, Histogram};
-pub use liquid::{Extremes, Limit, Liquid};
-pub use memory::{Footprint, traffic_of};
-pub use model::Model;
-pub use observe::{Frame, Poses, SolidPose, Summary};
-pub use probes::Row;
-pub use record::{Array, Record};
-pub use resolution::DEFAULT_PARTICLES;
-pub use scheme::{check_step, first_step, step_limit};
-pub use simulation::Simulation;
-pub use smoothing::SUPPORT_LIMITS;
-pub use solids::Plan;
-pub use structs::Sample;
+pub use live::{Extremes, Limit, LiveValues};
+pub use model::{DEFAULT_PARTICLES, Model, SUPPORT_LIMITS};
+pub use simulation::{
+    Array, Attribute, BINNED, Frame, Histogram, Poses, Record, Row, Simulation, SolidPose, Summary, Values,
+    foam_budget,
+};
+pub use state::{Clock, Gesture, Plan, Sample};
+pub use step::{Footprint, Schedule, traffic_of};

@@ -5,7 +5,7 @@ use egui::{Align2, Area, Button, Context, Frame, Id, PopupCloseBehavior, Rect, R
 
 use super::{Action, View, controls, theme};
 use crate::param::output;
-use crate::session::Snapshot;
+use crate::runner::Snapshot;
 
 /// In a picture narrower than this, the tools take the top.
 pub const NARROW: f32 = 680.0;

@@ -9,8 +9,8 @@ use glam::DVec3;
 
 use super::{Action, inventory, theme};
 use crate::param::{AXES, Effect, Kind, MATERIAL_PARAMS, Param, Range, Slider, Value, fluid, view};
+use crate::runner::Snapshot;
 use crate::scene::densities_beside;
-use crate::session::Snapshot;
 use crate::sim::SUPPORT_LIMITS;
 use crate::text;
 
@@ -160,7 +160,7 @@ fn edit(ui: &mut Ui, param: &Param, value: Value, snapshot: &Snapshot) -> Option
     let (mut edited, name) = (shown, param.label);
     match (param.kind, &mut edited) {
         (Kind::Number(range), Value::Number(edited))
-            if param.name == fluid::ro0.name && !snapshot.liquid.further.is_empty() =>
+            if param.name == fluid::ro0.name && snapshot.live.liquids.len() > 1 =>
         {
             let range = densities_left(param, range, snapshot);
             number(ui, name, edited, range, Slider::Logarithmic(range.min, range.max), false)
@@ -200,19 +200,20 @@ fn worked_out(param: &Param, snapshot: &Snapshot) -> Option<Value> {
         _ if *param == fluid::spacing => Some(Value::Number(snapshot.spacing)),
         _ if *param == fluid::particles => Some(Value::Number(snapshot.particles as f64)),
         _ if *param == view::quality => Some(Value::Number(1.0)),
-        _ => snapshot.liquid.derived(param),
+        _ => snapshot.live.derived(param),
     }
 }
 
 /// The span of a slider that follows the scene's scale, else the declared one.
 fn slider(param: &Param, snapshot: &Snapshot) -> Slider {
-    let (liquid, spacing) = (&snapshot.liquid, snapshot.spacing);
+    let (live, spacing) = (&snapshot.live, snapshot.spacing);
     match param {
-        _ if *param == fluid::h => Slider::Linear(
-            0.75 * SUPPORT_LIMITS.start() * liquid.spacing,
-            SUPPORT_LIMITS.end() * liquid.spacing,
-        ),
-        _ if *param == fluid::k => Slider::Logarithmic(0.1 * liquid.head.get(), 3000.0 * liquid.head.get()),
+        _ if *param == fluid::h => {
+            Slider::Linear(0.75 * SUPPORT_LIMITS.start() * live.spacing, SUPPORT_LIMITS.end() * live.spacing)
+        }
+        _ if *param == fluid::k => {
+            Slider::Logarithmic(0.1 * live.expected_energy, 3000.0 * live.expected_energy)
+        }
         _ if *param == fluid::spacing => Slider::Logarithmic(spacing / 4.0, spacing * 2.0),
         _ => param.slider,
     }
@@ -220,7 +221,7 @@ fn slider(param: &Param, snapshot: &Snapshot) -> Slider {
 
 /// The part of `range` that the other liquids leave to the density `param`, so that a restart accepts it.
 fn densities_left(param: &Param, range: Range, snapshot: &Snapshot) -> Range {
-    let all = MATERIAL_PARAMS.map(|params| params[0]).into_iter().take(1 + snapshot.liquid.further.len());
+    let all = MATERIAL_PARAMS.map(|params| params[0]).into_iter().take(snapshot.live.liquids.len());
     let others = all.filter(|other| *other != param).filter_map(|other| match snapshot.settings.get(other) {
         Value::Number(density) => Some(density),
         _ => None,

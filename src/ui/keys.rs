@@ -5,7 +5,7 @@ use egui::{Context, Frame, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, Ri
 use super::{Action, Page, Purpose, State, View, theme};
 use crate::error::Error;
 use crate::render::Move;
-use crate::session::{Request, Snapshot};
+use crate::runner::{Request, Snapshot};
 
 const MOUSE: [(&str, &str); 5] = [
     ("Drag", "Orbit, or use the tool"),

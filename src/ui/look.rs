@@ -6,7 +6,7 @@ use super::panel::section;
 use super::{Action, controls};
 use crate::param::{Param, Style, camera, view};
 use crate::render::Move;
-use crate::session::Snapshot;
+use crate::runner::Snapshot;
 
 pub fn show(ui: &mut Ui, snapshot: &Snapshot, actions: &mut Vec<Action>) {
     let mut rows = |ui: &mut Ui, title, params: &[&'static Param]| {

@@ -4,7 +4,7 @@ use egui::{Area, Color32, Context, Frame, Id, Label, Rect, RichText, Stroke, Ui,
 
 use super::{Action, View, theme};
 use crate::error::Error;
-use crate::session::Request;
+use crate::runner::Request;
 
 const MARGIN: f32 = 12.0;
 const BELOW_TOOLS: f32 = 46.0;

@@ -33,8 +33,9 @@ pub use questions::{Departure, Leaving, NOT_SAVED};
 use crate::error::Error;
 use crate::param::{Param, Value};
 use crate::render::{Move, Sharing, Stage};
+use crate::runner::{Request, Snapshot};
 use crate::scene::{EMPTY_TANK, Edit, List, Location, ObjectId, Scene};
-use crate::session::{Chart, Command, Request, Snapshot};
+use crate::session::{Chart, Command};
 
 /// All that the panel shows.
 pub struct View<'a> {

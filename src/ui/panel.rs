@@ -4,8 +4,8 @@ use egui::{Button, CollapsingHeader, Context, Frame, Margin, RichText, ScrollAre
 
 use super::{Action, Page, State, View, controls, inventory, look, objects, scenes, status, theme};
 use crate::param::{MATERIAL_PARAMS, Material, PRESETS, Param, domain, fluid, solver, view};
+use crate::runner::{Request, Snapshot};
 use crate::scene::Location;
-use crate::session::{Request, Snapshot};
 
 const WIDTH: f32 = 376.0;
 

@@ -7,8 +7,9 @@ use egui::{Button, Color32, ComboBox, TextEdit, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, Corner, Legend, Line, Plot};
 
 use super::{Action, Purpose, inventory, theme};
+use crate::runner::Snapshot;
 use crate::scene::{LinkedFile, Table};
-use crate::session::{Chart, Curve, Snapshot};
+use crate::session::{Chart, Curve};
 use crate::sim::{BINNED, Histogram};
 
 const COLORS: [Color32; 3] = [theme::ACCENT, Color32::from_rgb(96, 208, 140), theme::ERROR];

@@ -3,7 +3,7 @@
 use egui::{Align, Context, Grid, Label, Layout, ProgressBar, TopBottomPanel, Ui, vec2};
 
 use super::{Action, View, inventory, theme};
-use crate::session::{Request, Snapshot};
+use crate::runner::{Request, Snapshot};
 use crate::text;
 
 pub fn show(context: &Context, view: &View, actions: &mut Vec<Action>) {
@@ -70,7 +70,7 @@ pub fn performance(ui: &mut Ui, view: &View, snapshot: &Snapshot) {
                 ("Iterations", &iterations, &[]),
             ]
             .into_iter()
-            .take(3 + usize::from(snapshot.liquid.is_incompressible))
+            .take(3 + usize::from(snapshot.live.is_incompressible))
             {
                 ui.weak(name);
                 let label = ui.add(Label::new(value).truncate());

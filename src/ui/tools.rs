@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use super::{Action, theme};
 use crate::geometry::{Line, Openings};
 use crate::render::{Lens, Stage};
-use crate::session::Request;
+use crate::runner::Request;
 use crate::sim::Gesture;
 
 /// The mouse's reach in the liquid, in heights of the picture.

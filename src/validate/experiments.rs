@@ -64,8 +64,9 @@ pub fn kleefsman(run: &Run) -> Result<Verdict> {
 /// A. Souto-Iglesias and E. Botia-Vera, Technical University of Madrid; see L. Delorme et al., Ocean
 /// Eng. 36, 168–178 (2009).
 pub fn spheric_10(run: &Run) -> Result<Verdict> {
-    /// When each impact begins, and the height of the slow hump after it.
-    const IMPACTS: [[f64; 2]; 3] = [[2.375, 840.0], [4.049, 650.0], [5.671, 800.0]];
+    /// When each impact begins, and the height of the slow hump after it. The sensor drifts, so that counts from
+    /// what it reads once it is dry again: see `docs/accuracy.md`.
+    const IMPACTS: [[f64; 2]; 3] = [[2.375, 840.0 + 9.0], [4.049, 650.0 + 147.0], [5.671, 800.0 + 179.0]];
     // A hump is the greatest mean over this long, once the impact's own spike has passed.
     const HUMP_SECONDS: f64 = 0.04;
     const AFTER_SPIKE: std::ops::Range<f64> = 0.1..0.4;
@@ -77,7 +78,7 @@ pub fn spheric_10(run: &Run) -> Result<Verdict> {
         verdict.check_share(
             format!("hump {number}"),
             smooth.peak(begins + AFTER_SPIKE.start..begins + AFTER_SPIKE.end)[1] / hump - 1.0,
-            25.0,
+            20.0,
         );
     }
     verdict.plot("sensor, Pa", sensor, run.measured("p")?.unwrap_or(Curve::of("measured", IMPACTS)));
@@ -89,19 +90,25 @@ pub fn spheric_10(run: &Run) -> Result<Verdict> {
 pub fn kramer(run: &Run) -> Result<Verdict> {
     const PERIOD: f64 = 0.7561;
     const TURNS: [[f64; 2]; 4] = [[0.555, -0.858], [1.085, 0.670], [1.614, -0.489], [2.116, 0.369]];
+    // Heave counts from the water's own level, which its compression lowers by a twentieth of the drop.
     let (mut verdict, level, height) =
-        (Verdict::default(), run.scene.fills[0].shape.bounds().max.y, run.curve("sphere.y")?);
+        (Verdict::default(), run.curve("level")?.mean(0.0..run.end()), run.curve("sphere.y")?);
     let heave = height.map("Undine", |_, now| (now - level) / (height.at(0.0) - level));
     verdict.check_share(
         "period",
         heave.peak(0.6 * PERIOD..1.6 * PERIOD)[0] / (TURNS[1][0] * PERIOD) - 1.0,
         4.0,
     );
-    verdict.check_share(
-        "first trough",
-        heave.map("", |_, heave| -heave).peak(0.0..PERIOD)[1] / -TURNS[0][1] - 1.0,
-        10.0,
-    );
+    for ([time, measured], name) in
+        TURNS.into_iter().zip(["first trough", "first crest", "second trough", "second crest"])
+    {
+        let found = heave
+            .map("", |_, heave| heave / measured)
+            .peak((time - 0.25) * PERIOD..(time + 0.25) * PERIOD)[1];
+        // The later ones are small, so their errors count against the drop.
+        let scale = if time == TURNS[0][0] { 1.0 } else { measured.abs() };
+        verdict.check_share(name, (found - 1.0) * scale, 10.0);
+    }
     verdict.plot(
         "heave over the drop",
         &heave,

@@ -1,6 +1,7 @@
 //! The accuracy cases: each is a scene with probes, and a judge of their curves.
 
 mod experiments;
+mod ideal_flow;
 mod plot;
 mod series;
 mod theory;
@@ -14,6 +15,7 @@ pub use plot::Plot;
 use crate::error::{Error, Result};
 use crate::scene::{LinkedFile, Scene, Table};
 use crate::session::{Chart, Curve};
+use crate::sim::Summary;
 
 pub struct Case {
     /// That of its built-in scene.
@@ -27,7 +29,16 @@ pub const CASES: &[Case] = &[
     Case { name: "buoyancy", seconds: 3.0, judge: theory::buoyancy },
     Case { name: "poiseuille", seconds: 0.25, judge: theory::poiseuille },
     Case { name: "couette", seconds: 0.25, judge: theory::couette },
-    Case { name: "standing-wave", seconds: 5.0, judge: theory::standing_wave },
+    Case { name: "standing-wave", seconds: 5.0, judge: ideal_flow::standing_wave },
+    Case { name: "small-wave", seconds: 5.0, judge: ideal_flow::standing_wave },
+    Case { name: "still-water", seconds: 10.0, judge: ideal_flow::still_water },
+    Case { name: "eddy", seconds: 4.0, judge: ideal_flow::eddy },
+    Case { name: "taylor-green", seconds: 2.5, judge: ideal_flow::taylor_green },
+    Case { name: "taylor-green-deep", seconds: 2.5, judge: ideal_flow::taylor_green },
+    Case { name: "spheres", seconds: 5.0, judge: ideal_flow::spheres },
+    Case { name: "siphon", seconds: 1.0, judge: ideal_flow::siphon },
+    Case { name: "dam-energy", seconds: 5.0, judge: ideal_flow::dam_energy },
+    Case { name: "spinning-blob", seconds: 3.0, judge: ideal_flow::spinning_blob },
     Case { name: "torricelli", seconds: 1.2, judge: theory::torricelli },
     Case { name: "martin-moyce", seconds: 0.17, judge: experiments::martin_moyce },
     Case { name: "kleefsman", seconds: 3.0, judge: experiments::kleefsman },
@@ -39,10 +50,16 @@ pub const CASES: &[Case] = &[
     Case { name: "dye", seconds: 2.0, judge: theory::dye },
 ];
 
+pub const TOTALS: u32 = 500;
+
 /// What a case's scene gave.
 pub struct Run<'a> {
     pub scene: &'a Scene,
     pub charts: &'a [Chart],
+    /// Of the whole liquid, at [`TOTALS`] even times after the start, and at the start.
+    pub totals: &'a [(f64, Summary)],
+    /// Of the liquid at the start, kg.
+    pub mass: f64,
     /// The folder of measured curves.
     pub data: Option<&'a Path>,
 }
@@ -58,8 +75,10 @@ pub struct Verdict {
 #[derive(Serialize)]
 pub struct Check {
     pub what: String,
-    /// NaN where what it looks for never happened.
+    /// The error, or the figure itself. NaN where what it looks for never happened.
     pub error: f64,
+    /// It must lie between these two.
+    pub least: f64,
     pub limit: f64,
     pub unit: &'static str,
     pub passed: bool,
@@ -67,7 +86,18 @@ pub struct Check {
 
 impl Verdict {
     fn check(&mut self, what: impl Into<String>, error: f64, limit: f64, unit: &'static str) {
-        self.checks.push(Check { what: what.into(), error, limit, unit, passed: error.abs() <= limit });
+        self.check_within(what, error, [-limit, limit], unit);
+    }
+
+    fn check_within(
+        &mut self,
+        what: impl Into<String>,
+        error: f64,
+        [least, limit]: [f64; 2],
+        unit: &'static str,
+    ) {
+        let passed = (least..=limit).contains(&error);
+        self.checks.push(Check { what: what.into(), error, least, limit, unit, passed });
     }
 
     /// `share` is 0.01 for 1%.
@@ -81,6 +111,14 @@ impl Verdict {
 }
 
 impl Run<'_> {
+    fn end(&self) -> f64 {
+        self.totals.last().map_or(0.0, |(time, _)| *time)
+    }
+
+    fn total(&self, name: &str, figure: impl Fn(&Summary) -> f64) -> Curve {
+        Curve::of(name, self.totals.iter().map(|(time, summary)| [*time, figure(summary)]))
+    }
+
     fn curve(&self, name: &str) -> Result<&Curve> {
         let found = self.charts.iter().flat_map(|chart| &chart.curves).find(|curve| curve.name == name);
         found.ok_or_else(|| {

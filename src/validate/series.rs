@@ -15,6 +15,13 @@ pub fn mean_over(span: Range<f64>, value: impl Fn(f64) -> f64) -> f64 {
     (0..SAMPLES).map(|sample| value(time(sample))).sum::<f64>() / f64::from(SAMPLES)
 }
 
+#[derive(Clone, Copy)]
+pub struct Swing {
+    pub period: f64,
+    /// Of its amplitude, 1/s.
+    pub decay: f64,
+}
+
 impl Curve {
     pub(super) fn of(name: &str, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
         Self { name: name.into(), points: points.into_iter().collect() }
@@ -54,28 +61,45 @@ impl Curve {
         within.max_by(|a, b| a[1].total_cmp(&b[1])).copied().unwrap_or([f64::NAN; 2])
     }
 
-    /// Of the damped swing that fits it best over `span`, from half to twice `guess`.
-    pub(super) fn period(&self, span: Range<f64>, guess: f64) -> f64 {
-        let points: Vec<_> = self.points.iter().filter(|point| span.contains(&point[0])).collect();
-        let misfit = |period: f64, decay: f64| {
-            let basis =
-                |time: f64| (DVec2::from_angle(TAU * time / period) * (-decay * time).exp()).extend(1.0);
-            let (normal, moments) =
-                points.iter().fold((DMat3::ZERO, DVec3::ZERO), |(normal, moments), &&[time, value]| {
-                    let row = basis(time);
-                    (normal + DMat3::from_cols(row * row.x, row * row.y, row * row.z), moments + row * value)
-                });
-            let best = normal.inverse() * moments;
-            points.iter().map(|&&[time, value]| (best.dot(basis(time)) - value).powi(2)).sum::<f64>()
+    /// The weights of three functions of time that fit it best over `span`, and the squares of what is left.
+    fn fit(&self, span: &Range<f64>, basis: impl Fn(f64) -> DVec3) -> (DVec3, f64) {
+        let points = || self.points.iter().filter(|point| span.contains(&point[0]));
+        let (normal, moments) =
+            points().fold((DMat3::ZERO, DVec3::ZERO), |(normal, moments), &[time, value]| {
+                let row = basis(time);
+                (normal + DMat3::from_cols(row * row.x, row * row.y, row * row.z), moments + row * value)
+            });
+        let best = normal.inverse() * moments;
+        (best, points().map(|&[time, value]| (best.dot(basis(time)) - value).powi(2)).sum())
+    }
+
+    /// Of the parabola that fits it best over `span`.
+    pub(super) fn acceleration(&self, span: Range<f64>) -> f64 {
+        self.fit(&span, |time| DVec3::new(time * time / 2.0, time, 1.0)).0.x
+    }
+
+    /// That which fits it best over `span`, with a period from half to twice `guess`.
+    pub(super) fn damped_swing(&self, span: Range<f64>, guess: f64) -> Swing {
+        let misfit = |Swing { period, decay }: &Swing| {
+            self.fit(&span, |time| {
+                (DVec2::from_angle(TAU * time / period) * (-decay * time).exp()).extend(1.0)
+            })
+            .1
         };
-        let tried = (-200..=200).flat_map(|step| {
-            (0..40)
-                .map(move |decay| (guess * (f64::from(step) / 200.0).exp2(), 0.1 * f64::from(decay) / guess))
-        });
-        tried
-            .map(|(period, decay)| (period, misfit(period, decay)))
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map_or(f64::NAN, |best| best.0)
+        // Each round looks around the best of the one before, on a finer grid.
+        (0..4).fold(Swing { period: guess, decay: 0.0 }, |best, round| {
+            let width = 8f64.powi(-round);
+            let tried =
+                (-40..=40).flat_map(|step| (-10..=10).map(move |decay| (f64::from(step), f64::from(decay))));
+            let swings = tried.map(|(step, decay)| Swing {
+                period: best.period * (width * step / 40.0).exp2(),
+                decay: best.decay + width * 0.1 * decay / guess,
+            });
+            swings
+                .map(|swing| (misfit(&swing), swing))
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .map_or(best, |found| found.1)
+        })
     }
 
     /// The times at which it passes `level`, either way.

@@ -11,16 +11,12 @@ use crate::scene::{Measure, Probe, Scene};
 /// Still water has had this long to come to rest, s.
 const SETTLED: f64 = 2.0;
 
-fn depth(scene: &Scene) -> f64 {
+pub(super) fn depth(scene: &Scene) -> f64 {
     scene.fills[0].shape.bounds().max.y
 }
 
-fn gravity(scene: &Scene) -> f64 {
+pub(super) fn gravity(scene: &Scene) -> f64 {
     scene.settings.domain.gravity.length()
-}
-
-fn end(run: &Run) -> f64 {
-    run.charts[0].curves[0].points.last().map_or(0.0, |point| point[0])
 }
 
 /// The probes at a point, each with its height.
@@ -36,11 +32,11 @@ pub fn hydrostatic(run: &Run) -> Result<Verdict> {
         (Verdict::default(), run.scene.settings.fluid.ro0 * gravity(run.scene), depth(run.scene));
     for (Probe { name, .. }, height) in points(run.scene) {
         let (curve, exact) = (run.curve(name)?, weight * (depth - height));
-        let mean = curve.mean(SETTLED..end(run));
+        let mean = curve.mean(SETTLED..run.end());
         verdict.check_share(format!("pressure: {name}"), (mean - exact) / (weight * depth), 3.0);
         verdict.check_share(
             format!("noise: {name}"),
-            curve.rms_from(SETTLED..end(run), |_| mean) / (weight * depth),
+            curve.rms_from(SETTLED..run.end(), |_| mean) / (weight * depth),
             2.0,
         );
         verdict.plot(format!("{name}, Pa"), curve, curve.map("theory", |_, _| exact));
@@ -58,7 +54,7 @@ pub fn buoyancy(run: &Run) -> Result<Verdict> {
         );
         verdict.check_share(
             format!("force on the {}", solid.name),
-            curve.mean(SETTLED..end(run)) / exact - 1.0,
+            curve.mean(SETTLED..run.end()) / exact - 1.0,
             3.0,
         );
         verdict.plot(format!("{}, N", solid.name), curve, curve.map("theory", |_, _| exact));
@@ -102,28 +98,6 @@ fn channel(run: &Run, peak: f64, steady: fn(f64) -> f64, series: fn(f64) -> f64)
     Ok(verdict)
 }
 
-pub fn standing_wave(run: &Run) -> Result<Verdict> {
-    let (mut verdict, tank, right) = (Verdict::default(), run.scene.tank().size(), run.curve("right")?);
-    let left = run.curve("left")?;
-    let (wavenumber, depth) = (PI / tank.x, (left.at(0.0) + right.at(0.0)) / (tank.x * tank.z));
-    let period = 2.0 * PI / (gravity(run.scene) * wavenumber * (wavenumber * depth).tanh()).sqrt();
-    // The first mode, of amplitude a, has 2a / k more water on one side than on the other.
-    let swing = left.map("Undine", |time, left| (left - right.at(time)) * wavenumber / (2.0 * tank.z));
-    let crossing = |number| swing.crossings(0.0).nth(number).unwrap_or(f64::NAN);
-    verdict.check_share("period", (crossing(8) - crossing(0)) / 4.0 / period - 1.0, 2.0);
-    verdict.check_share(
-        "amplitude lost in 5 periods",
-        1.0 - swing.peak(4.75 * period..5.25 * period)[1] / swing.at(0.0),
-        40.0,
-    );
-    verdict.plot(
-        "amplitude, m",
-        &swing,
-        swing.map("theory", |time, _| swing.at(0.0) * (2.0 * PI * time / period).cos()),
-    );
-    Ok(verdict)
-}
-
 pub fn torricelli(run: &Run) -> Result<Verdict> {
     let (mut verdict, height) =
         (Verdict::default(), points(run.scene).next().map_or(0.0, |(_, height)| height));
@@ -133,7 +107,7 @@ pub fn torricelli(run: &Run) -> Result<Verdict> {
         run.curve("level")?.map("theory", |_, level| (2.0 * gravity(run.scene) * (level - height)).sqrt());
     verdict.check_share(
         "jet speed",
-        mean_over(end(run) / 3.0..end(run), |time| speed.at(time) / exact.at(time)) - 1.0,
+        mean_over(run.end() / 3.0..run.end(), |time| speed.at(time) / exact.at(time)) - 1.0,
         5.0,
     );
     verdict.plot("jet speed, m/s", &speed, exact);
@@ -146,8 +120,12 @@ pub fn rayleigh(run: &Run) -> Result<Verdict> {
     let cubed = 0.75 / PI * run.curve("all")?.at(0.0);
     let period = 2.0 * PI * (fluid.ro0 * cubed / (8.0 * fluid.surface_tension)).sqrt();
     // At first the particles are still finding their places in the surface.
-    verdict.check_share("period", waist.period(0.25 * period..end(run), period) / period - 1.0, 10.0);
-    let round = waist.mean(0.0..end(run));
+    verdict.check_share(
+        "period",
+        waist.damped_swing(0.25 * period..run.end(), period).period / period - 1.0,
+        10.0,
+    );
+    let round = waist.mean(0.0..run.end());
     let swing = waist.map("Undine", |_, volume| (volume - round) / (waist.at(0.0) - round));
     verdict.plot(
         "swing of its waist",
@@ -160,18 +138,14 @@ pub fn rayleigh(run: &Run) -> Result<Verdict> {
 /// Each fill is a layer of its own liquid.
 pub fn layers(run: &Run) -> Result<Verdict> {
     let (mut verdict, scene) = (Verdict::default(), run.scene);
-    let density = |liquid: usize| {
-        liquid
-            .checked_sub(1)
-            .map_or(scene.settings.fluid.ro0, |further| scene.settings.liquids.0[further].ro0)
-    };
     for (Probe { name, .. }, height) in points(scene) {
         let above = scene.fills.iter().map(|fill| {
             let bounds = fill.shape.bounds();
-            density(fill.tint.liquid) * (bounds.max.y - bounds.min.y.max(height)).max(0.0)
+            scene.settings.material(fill.phase.liquid).ro0
+                * (bounds.max.y - bounds.min.y.max(height)).max(0.0)
         });
         let (curve, exact) = (run.curve(name)?, gravity(scene) * above.sum::<f64>());
-        verdict.check_share(format!("pressure: {name}"), curve.mean(SETTLED..end(run)) / exact - 1.0, 5.0);
+        verdict.check_share(format!("pressure: {name}"), curve.mean(SETTLED..run.end()) / exact - 1.0, 5.0);
         verdict.plot(format!("{name}, Pa"), curve, curve.map("theory", |_, _| exact));
     }
     Ok(verdict)
@@ -182,8 +156,8 @@ pub fn dye(run: &Run) -> Result<Verdict> {
     let (mut verdict, all, crossed) = (Verdict::default(), run.curve("all")?, run.curve("crossed")?);
     let (tank, diffusion) = (run.scene.tank().size(), run.scene.settings.fluid.dye_diffusion);
     let exact = crossed.map("theory", |time, _| tank.y * tank.z * (diffusion * time / PI).sqrt());
-    verdict.check_share("amount", all.at(end(run)) / all.at(0.0) - 1.0, 0.1);
-    verdict.check_share("amount that has crossed", crossed.at(end(run)) / exact.at(end(run)) - 1.0, 3.0);
+    verdict.check_share("amount", all.at(run.end()) / all.at(0.0) - 1.0, 0.1);
+    verdict.check_share("amount that has crossed", crossed.at(run.end()) / exact.at(run.end()) - 1.0, 3.0);
     verdict.plot("dye that has crossed, m³", crossed, exact);
     Ok(verdict)
 }

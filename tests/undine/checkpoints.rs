@@ -160,16 +160,56 @@ fn a_checkpoint_of_format_1_goes_on_as_its_scene_does() {
     let folder = tempdir().unwrap();
     write_scene(folder.path());
     let (afresh, resumed) = (
-        json(undine(folder.path(), "run --seconds 0.25")),
+        json(undine(folder.path(), "run --seconds 0.25 --set domain.friction=0")),
         json(undine(Path::new("."), &format!("resume {FIXTURE} --seconds 0.25"))),
     );
     let ratio = |pointer: &str| {
         resumed.pointer(pointer).unwrap().as_f64().unwrap()
             / afresh.pointer(pointer).unwrap().as_f64().unwrap()
     };
-    ["/particles", "/energy", "/solids/0/position/1"]
+    ["/particles", "/energy"].iter().for_each(|figure| assert_within(figure, ratio(figure) - 1.0, 0.03));
+    // Its first 0.15 s were those of another scheme, and the block is four particles wide.
+    let height = |report: &serde_json::Value| report["solids"][0]["position"][1].as_f64().unwrap();
+    assert_within("the block's height, in spacings", (height(&resumed) - height(&afresh)) / 0.025, 1.0);
+}
+
+/// The figures are those that the version which wrote each file reported for it.
+#[test]
+fn checkpoints_of_format_1_open_whole() {
+    let open = |path: &str| {
+        let checkpoint = undine::session::Checkpoint::open(Path::new(path), &[]).unwrap();
+        undine::session::Session::resume(&gpu(), &checkpoint).unwrap()
+    };
+    let report = open(FIXTURE).report().unwrap();
+    let block = &report.solids[0];
+    assert_eq!((report.particles, report.steps, report.seconds), (1338, 93, 0.15061514254193753));
+    let found = [report.energy, report.rms_speed, block.position[1], block.rotation[0], block.spin[2]];
+    let written = [18.190327, 0.40810828, 0.14869609, -0.16995857, 2.8321548];
+    found
         .iter()
-        .for_each(|figure| assert_within(figure, ratio(figure) - 1.0, 0.03));
+        .zip(written)
+        .for_each(|(found, written)| assert_within("format 1", found / written - 1.0, 1e-5));
+
+    // Oil on water that is a quarter dyed, with `dfsph`.
+    let mut mixed = open("tests/checkpoints/format-1-mixed.undine");
+    assert_within("format 1, energy", mixed.report().unwrap().energy / 3.2025256 - 1.0, 1e-5);
+    mixed.run_to(0.1).unwrap();
+    let frame = mixed.simulation.frame(0.1).unwrap();
+    assert_eq!(frame.wholes("liquid").iter().sum::<u32>(), 96);
+    assert_within("format 1, dye", f64::from(frame.reals("dye").iter().sum::<f32>()) / 48.0 - 1.0, 1e-4);
+}
+
+#[test]
+fn the_states_hash_tells_dye_liquids_and_bodies_apart() {
+    let text = "domain.max = [0.2, 0.4, 0.2]\nfluid.spacing = 0.025\nliquid.twin = {}\n\
+                fill = [{ max = [0.2, 0.1, 0.2] }]\nsolid = [{ center = [0.1, 0.3, 0.1], radius = 0.03, density = 500 }]";
+    let hashes =
+        ["view.sun=1", "view.sun=2", "fill.0.dye=1", "fill.0.liquid=twin", "solid.0.center=[0.09,0.3,0.1]"]
+            .map(|set| session(text, &[set]).simulation.state_hash().unwrap());
+    assert!(
+        hashes[0] == hashes[1] && std::collections::HashSet::<&String>::from_iter(&hashes).len() == 4,
+        "{hashes:?}"
+    );
 }
 
 #[test]
@@ -189,7 +229,7 @@ fn a_truncated_altered_or_newer_checkpoint_is_refused_as_that() {
     }
     let mut newer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     newer.start_file("checkpoint.json", zip::write::SimpleFileOptions::default()).unwrap();
-    std::io::Write::write_all(&mut newer, br#"{ "format": 2 }"#).unwrap();
+    std::io::Write::write_all(&mut newer, br#"{ "format": 3 }"#).unwrap();
     assert!(refusal(newer.finish().unwrap().get_ref()).contains("newer"));
     assert!(refusal(SCENE.as_bytes()).contains("not a checkpoint"));
 }

@@ -72,15 +72,17 @@ fn a_fountain_runs_on_in_fixed_memory_and_particles_keep_their_ids() {
         let before = session.simulation.frame(5.0).unwrap();
         session.run_to(5.003).unwrap();
         let after = session.simulation.frame(5.003).unwrap();
-        let places: HashMap<_, _> = before.ids.iter().zip(&before.particles).collect();
+        let places: HashMap<_, _> = before.wholes("id").iter().zip(&before.particles).collect();
         assert!(
-            places.len() == before.ids.len() && (300..1100).contains(&places.len()),
+            places.len() == before.wholes("id").len() && (300..1100).contains(&places.len()),
             "{} with {way_out}",
             places.len()
         );
-        assert!(f64::from(*before.ids.iter().max().unwrap()) > 0.97 * PI * 0.0016 * 2.0 * 5.0 / 8e-6);
+        assert!(
+            f64::from(*before.wholes("id").iter().max().unwrap()) > 0.97 * PI * 0.0016 * 2.0 * 5.0 / 8e-6
+        );
         let moves: Vec<_> = after
-            .ids
+            .wholes("id")
             .iter()
             .zip(&after.particles)
             .filter_map(|(id, now)| Some(places.get(id)?.position.distance(now.position)))

@@ -249,7 +249,7 @@ fn a_random_scene_loses_and_leaks_nothing() {
             (3.0 / model.scene.settings.output.fps, model.particles, model.spacing);
         let mut session = Session::new(&gpu(), model).unwrap();
         session.run_to(end).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
-        let (mut frame, summary) =
+        let (frame, summary) =
             (session.simulation.frame(end).unwrap(), session.simulation.summary().unwrap());
         let (scene, poses) = (&session.scene, session.simulation.poses(end).unwrap());
         let is_lost = |point: DVec3| {
@@ -269,10 +269,11 @@ fn a_random_scene_loses_and_leaks_nothing() {
             .particles
             .iter()
             .filter(|particle| is_lost(poses.tank.inverse().transform_point3(particle.position.as_dvec3())));
-        let (lost, fall_speed) = (lost.count(), session.simulation.liquid.fall_speed());
-        frame.ids.sort_unstable();
-        let has_all = frame.ids.iter().copied().take(at_start as usize).eq(0..at_start as u32)
-            && frame.ids.is_sorted_by(|a, b| a < b);
+        let (lost, fall_speed) = (lost.count(), session.simulation.live.fall_speed());
+        let mut ids = frame.wholes("id").to_vec();
+        ids.sort_unstable();
+        let has_all = ids.iter().copied().take(at_start as usize).eq(0..at_start as u32)
+            && ids.is_sorted_by(|a, b| a < b);
         assert!(
             lost == 0 && has_all && summary.rms_speed < 1.5 * fall_speed && summary.energy.is_finite(),
             "seed {seed}: {lost} {has_all} {summary:?}\n{text}"

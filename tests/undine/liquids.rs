@@ -89,13 +89,17 @@ fn oil_ends_on_top_and_dye_is_conserved() {
             "fluid.dye_diffusion=0.002",
         ],
     );
-    let dye = |frame: &Frame| frame.tints.iter().map(|(_, dye)| f64::from(*dye)).sum::<f64>();
+    let dye = |frame: &Frame| frame.reals("dye").iter().map(|dye| f64::from(*dye)).sum::<f64>();
     let (before, after) = (frame_at(&mut session, 0.0), frame_at(&mut session, 4.0));
     assert_within("dye", dye(&after) / dye(&before) - 1.0, 0.001);
     assert!(
-        after.tints.iter().all(|(liquid, dye)| (0.0..0.9).contains(dye) && (*liquid == 0 || *dye == 0.0))
+        after
+            .wholes("liquid")
+            .iter()
+            .zip(after.reals("dye"))
+            .all(|(liquid, dye)| (0.0..0.9).contains(dye) && (*liquid == 0 || *dye == 0.0))
     );
-    let oil = after.particles.iter().zip(&after.tints).filter(|(_, (liquid, _))| *liquid == 1);
+    let oil = after.particles.iter().zip(after.wholes("liquid")).filter(|(_, liquid)| **liquid == 1);
     assert!(mean(oil.map(|(particle, _)| f64::from(particle.position.y > 0.33))) > 0.95);
 }
 
@@ -110,7 +114,7 @@ fn dye_diffuses_at_its_rate() {
     let mut moment = |time| {
         let frame = frame_at(&mut session, time);
         0.4 * mean(
-            frame.particles.iter().zip(&frame.tints).map(|(p, (_, dye))| f64::from(p.position.x * dye)),
+            frame.particles.iter().zip(frame.reals("dye")).map(|(p, dye)| f64::from(p.position.x * dye)),
         )
     };
     let before = moment(0.0);
@@ -153,9 +157,10 @@ fn walk_the_sliders(method: &str) {
     let file = temporary(".undine", "");
     session.save_checkpoint(file.path()).unwrap();
     let mut resumed = Session::resume(&gpu(), &Checkpoint::open(file.path(), &[]).unwrap()).unwrap();
-    let [a, b] = [&mut session, &mut resumed]
-        .map(|session| (frame_at(session, 3.1).tints, session.simulation.state_hash().unwrap()));
-    assert!(a == b && a.0.iter().any(|(liquid, _)| *liquid == 2));
+    let [a, b] = [&mut session, &mut resumed].map(|session| {
+        (frame_at(session, 3.1).wholes("liquid").to_vec(), session.simulation.state_hash().unwrap())
+    });
+    assert!(a == b && a.0.contains(&2));
 }
 
 #[test]
@@ -208,7 +213,7 @@ fn an_event_or_a_resume_changes_a_further_liquid() {
         &["fluid.particles=2000", "event.0.at=0.01", "event.0.set={ liquid.oil.preset = 'honey' }"],
     );
     let height_of_oil = |frame: Frame| {
-        let oil = frame.particles.iter().zip(&frame.tints).filter(|(_, (liquid, _))| *liquid == 1);
+        let oil = frame.particles.iter().zip(frame.wholes("liquid")).filter(|(_, liquid)| **liquid == 1);
         mean(oil.map(|(particle, _)| f64::from(particle.position.y)))
     };
     let (start, sunk) =

@@ -3,7 +3,8 @@
 use glam::DVec3;
 use undine::param::{Value, domain, fluid, solver};
 use undine::render::{Gl, Sharing, Wish};
-use undine::session::{Applied, Checkpoint, Command, FileRequest, Request, Runner, Session, Snapshot, Start};
+use undine::runner::{FileRequest, Request, Runner, Snapshot};
+use undine::session::{Applied, Checkpoint, Command, Session, Start};
 
 use crate::support::*;
 
@@ -16,7 +17,7 @@ fn level_after(session: &mut Session, seconds: f64) -> f64 {
 fn limited(session: &Session) -> Vec<&'static str> {
     let simulation = &session.simulation;
     simulation
-        .liquid
+        .live
         .limits(&simulation.model, &session.settings)
         .iter()
         .map(|limit| limit.param.name)
@@ -52,7 +53,7 @@ fn changing_h_keeps_the_volume_and_the_calm() {
             0.03,
         );
         assert_eq!(!limited(&session).is_empty(), is_limited);
-        assert!(is_limited || (session.simulation.liquid.h() - h).abs() < 1e-9);
+        assert!(is_limited || (session.simulation.live.h() - h).abs() < 1e-9);
     }
 }
 
@@ -68,13 +69,13 @@ fn ro0_stops_before_the_tank_overfills() {
 #[test]
 fn the_default_stiffness_follows_gravity_up_and_back_down() {
     let mut session = session(POOL, &["fluid.spacing=0.02"]);
-    let usual = session.simulation.liquid.k;
+    let usual = session.simulation.live.k;
     session.apply(Command::Set(&domain::gravity, Value::Vector(DVec3::new(0.0, -98.1, 0.0)))).unwrap();
     session.run_to(1.0).unwrap();
     assert!(session.simulation.summary().unwrap().mean_compression < 0.01);
     session.apply(Command::Set(&domain::gravity, domain::gravity.default())).unwrap();
     session.run_to(5.0).unwrap();
-    assert_eq!(session.simulation.liquid.k, usual);
+    assert_eq!(session.simulation.live.k, usual);
 }
 
 #[test]

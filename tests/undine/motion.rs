@@ -65,11 +65,14 @@ fn a_drop_bounces_by_speed_loss_and_leaves_the_ceiling() {
         let rebound = -f64::from(particles_at(&mut weightless, 0.1)[0].velocity.y) / 3.0;
         assert!((rebound - (1.0 - loss)).abs() < 0.1, "{rebound} at a loss of {loss}");
     }
-    let mut session = session(
-        "fluid.spacing = 0.03\n[[fill]]\nmin = [0, 0.8, 0]\nmax = [0.5, 1, 0.6]\nvelocity = [0, 2, 0]",
-        &["domain.friction=1"],
-    );
-    assert!(particles_at(&mut session, 0.3).iter().all(|p| p.position.y < 0.85));
+    // Suction holds it until the air has come in from its side.
+    let thrown =
+        "fluid.spacing = 0.03\n[[fill]]\nmin = [0, 0.8, 0]\nmax = [0.5, 1, 0.6]\nvelocity = [0, 2, 0]";
+    for (air, time) in [("domain.air_pressure=0", 0.3), ("domain.air_pressure=101325", 2.0)] {
+        let particles = particles_at(&mut session(thrown, &[air]), time);
+        let clinging = particles.iter().filter(|p| p.position.y > 0.85).count();
+        assert_eq!(clinging, 0, "{air}");
+    }
 }
 
 /// Gravity along a periodic channel between two walls: u = g y (W − y) / 2ν without slip, and g t with it.
@@ -91,12 +94,15 @@ fn friction_spans_free_slip_to_no_slip() {
 }
 
 #[test]
-fn overlapping_fills_stay_calm() {
+fn fills_that_overlap_are_the_same_liquid_as_one() {
     let text = "domain.max = [0.5, 0.5, 0.3]\nfluid.spacing = 0.021\n[[fill]]\nmax = [0.5, 0.2, 0.3]\n[[fill]]\nmin = [0.013, 0.007, 0]\n\
                 max = [0.4, 0.19, 0.3]\n[[fill]]\nshape = 'sphere'\ncenter = [0.2, 0.1, 0.15]\nradius = 0.09";
-    let mut session = session(text, &[]);
-    session.run_to(0.3).unwrap();
-    assert!(session.simulation.summary().unwrap().max_speed < 0.05);
+    let [overlapping, one] = [text, text.split("[[fill]]\nmin").next().unwrap()].map(|text| {
+        let mut session = session(text, &[]);
+        session.run_to(0.3).unwrap();
+        session.simulation.state_hash().unwrap()
+    });
+    assert_eq!(overlapping, one);
 }
 
 #[test]
@@ -117,5 +123,6 @@ fn memory_follows_the_particles_and_not_the_tank() {
         let report = session("dam-break", &["fluid.spacing=0.02", size]).report().unwrap();
         report.device_bytes as f64 / report.particles as f64
     };
-    assert!(bytes("domain.max=[1.6, 1, 0.6]") <= 160.0 && bytes("domain.max=[5000, 1000, 5000]") <= 160.0);
+    let (small, huge) = (bytes("domain.max=[1.6, 1, 0.6]"), bytes("domain.max=[5000, 1000, 5000]"));
+    assert!(small <= 275.0 && huge <= 275.0 && (huge / small - 1.0).abs() < 0.01, "{small} and {huge}");
 }

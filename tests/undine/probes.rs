@@ -44,7 +44,7 @@ fn still_water_reads_its_depth_volume_and_weight() {
 #[test]
 fn a_stream_reads_its_speed_and_flow_also_from_a_solid_that_moves() {
     let read = readings(
-        "domain = { max = [0.4, 0.5, 0.2], periodic = ['x'], gravity = [0, 0, 0] }\nfluid.spacing = 0.02
+        "domain = { max = [0.4, 0.5, 0.2], periodic = ['x'], gravity = [0, 0, 0], friction = 0 }\nfluid.spacing = 0.02
          fill = [{ max = [0.4, 0.2, 0.2], velocity = [0.5, 0, 0] }]
          solid = [{ name = 'cart', center = [0.1, 0.4, 0.1], radius = 0.03, motion = { amplitude = [2, 0, 0], period = 62.83 } }]
          probe = [{ name = 'v', kind = 'velocity', at = [0, 0, 0.1] }, { name = 'fixed', kind = 'flow' },
@@ -103,7 +103,7 @@ fn a_histogram_counts_what_the_particles_hold() {
     let mut session = session("dam-break", &["fluid.particles=2000"]);
     session.run_to(0.3).unwrap();
     let particles = session.simulation.frame(session.seconds()).unwrap().particles;
-    let h = session.simulation.liquid.h() as f32;
+    let h = session.simulation.live.h() as f32;
     for (quantity, name) in BINNED.iter().enumerate() {
         let histogram = session.simulation.histogram(quantity).unwrap();
         let mut counts = vec![0u64; histogram.counts.len()];

@@ -53,7 +53,7 @@ pub const CASES: &[Case] = &[
     scaled("1m", &["fluid.spacing=0.00525", "fluid.k=1156"], 0.00525),
     scaled("10m", &["fluid.spacing=0.00243", "fluid.k=1156"], 0.00243),
     scaled("100m", &["fluid.spacing=0.001129", "fluid.k=1156"], 0.001129),
-    Case { seconds: 0.0013, ..dam_break("300m", &["fluid.spacing=0.000782", "fluid.k=1156"]) },
+    Case { seconds: 0.0013, ..dam_break("250m", &["fluid.spacing=0.000832", "fluid.k=1156"]) },
 ];
 
 /// One of the cases, or else a second of a built-in scene.

@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::error::Result;
 use crate::param::{Style, Value, view};
-use crate::render::{Detail, Gl, Offscreen, Sharing};
+use crate::render::{Detail, Gl, Offscreen, Sharing, Stager};
 use crate::session::{Command, Session};
 
 const SIZE: (u32, u32) = (1920, 1080);
@@ -19,14 +19,20 @@ const LONGEST: Duration = Duration::from_secs(3);
 /// buffer. A traced frame is its first pass.
 pub fn milliseconds(session: &mut Session, gl: &Gl, sharing: &Sharing) -> Result<Map<String, Json>> {
     let mut screen = Offscreen::new(gl, sharing, session.simulation.capacity(), SIZE)?;
-    let mut times = Map::new();
-    // Particles come last, as they do away with the foam.
+    let (mut stager, mut times) =
+        (Stager::new(&sharing.gpu, &session.simulation, &session.scene), Map::new());
     for style in [Style::Water, Style::Traced, Style::Particles] {
         session.apply(Command::Set(&view::style, Value::Word(style.word())))?;
         let detail = Detail { tracing: Some(Duration::MAX), ..Detail::full(session.settings.view.quality) };
         let mut frame = || {
             let start = Instant::now();
-            session.show(session.seconds(), None, &screen.vertices.writer)?;
+            stager.show(
+                &session.simulation,
+                &session.settings,
+                session.seconds(),
+                None,
+                &screen.vertices.writer,
+            )?;
             let filling = start.elapsed();
             screen.draw(&session.settings.camera, detail).map(|()| (start.elapsed(), filling))
         };

@@ -18,7 +18,7 @@ use super::{Archive, RunWriter, solids};
 use crate::error::{Error, Result};
 use crate::files::{self, Draft};
 use crate::param::Output;
-use crate::sim::{Liquid, Model};
+use crate::sim::{LiveValues, Model};
 
 const SCENE: &str = "scene.toml";
 const PROBES: &str = "probes.csv";
@@ -210,8 +210,8 @@ fn go_back_to(archive: &Archive, earlier: &mut Vec<Entry>, folder: &Path) -> Res
 
 /// Under another name where `scene.toml` is the user's, or is the scene that is being run.
 fn write_scene(ledger: &Ledger, model: &Model, title: &str) -> Result<()> {
-    let liquid = Liquid::new(model);
-    let text = model.pinned_scene().to_toml(title, |param| liquid.derived(param));
+    let live = LiveValues::new(model);
+    let text = model.pinned_scene().to_toml(title, |param| live.derived(param));
     let numbered = (2..).map(|number| format!("scene-as-run-{number}.toml"));
     let names = [SCENE.to_owned(), "scene-as-run.toml".to_owned()].into_iter().chain(numbered);
     let path = files::first_free(names.map(|name| ledger.folder.join(name)));

@@ -5,18 +5,18 @@ use std::path::Path;
 use super::{MAX_BYTES, TITLES};
 use crate::param::PARAMS;
 use crate::scene::{LinkedFile, Scene};
-use crate::sim::{DEFAULT_PARTICLES, Liquid, Model};
+use crate::sim::{DEFAULT_PARTICLES, LiveValues, Model};
 
 /// The run wrote the same lines into `text` as into `packed`, which `checkpoint` holds and which gives
 /// `scene`. They differ only in the title, in the paths, and in what an `"auto"` has come to.
 pub fn is_unedited(text: &str, packed: &str, scene: &Scene, checkpoint: &Path) -> bool {
     let Ok(model) = Model::new(scene, DEFAULT_PARTICLES) else { return false };
-    let liquid = Liquid::new(&model);
+    let live = LiveValues::new(&model);
     let with_derived = |packed: &str| {
         let (setting, remark) = packed.split_once(" # ")?;
         let param =
             PARAMS.iter().find(|param| setting.trim_end() == format!("# {} = \"auto\"", param.name))?;
-        let setting = format!("# {} = {}", param.name, liquid.derived(param)?);
+        let setting = format!("# {} = {}", param.name, live.derived(param)?);
         Some(format!("{setting:<25} # {remark}"))
     };
     let linked = |line: &str| {

@@ -87,8 +87,8 @@ impl Studio {
         vertices: &Buffer<Vec4>,
     ) -> Result<()> {
         self.look = self.volume.build(simulation, stage)?;
-        if let Some(traits) = simulation.traits() {
-            self.tints.build(&self.look, stage, &self.volume.points, traits, simulation.count())?;
+        if let Some(phases) = simulation.phases() {
+            self.tints.build(&self.look, stage, &self.volume.points, &phases, simulation.count())?;
         }
         self.triangles.place(stage)?;
         let foam = simulation.write_foam(stage.time, stage.cut.as_vec3(), vertices, 0)?;

@@ -31,13 +31,13 @@ impl Tints {
         look: &Look,
         stage: &Stage,
         points: &Buffer<Vec4>,
-        traits: &Buffer<Vec4>,
+        phases: &Buffer<Vec4>,
         count: usize,
     ) -> Result<()> {
         self.palette
             .write(0, &Vec::from_iter(stage.palette().map(|color| Look::absorption_of(color, stage))))?;
         self.sums.fill(4 * look.coarse_size().element_product() as usize, 0)?;
-        self.spread.launch(count, &[look, points, traits, &(count as u32), &self.palette, &self.sums])?;
+        self.spread.launch(count, &[look, points, phases, &(count as u32), &self.palette, &self.sums])?;
         self.write(look, &self.grid, 0).map(drop)
     }
 

@@ -74,7 +74,7 @@ impl Volume {
     /// Makes the grid for the stage's time, and returns the look that describes it.
     pub fn build(&self, simulation: &Simulation, stage: &Stage) -> Result<Look> {
         simulation.write_points(stage.time, &self.points)?;
-        let (count, ro0) = (simulation.count(), simulation.liquid.ro0 as f32);
+        let (count, ro0) = (simulation.count(), simulation.live.ro0 as f32);
         let look = self.fit(stage, count)?;
         let size = look.cells.truncate().as_uvec3();
         let (cells, len) = (size.element_product() as usize, size.element_product());
@@ -148,7 +148,7 @@ impl Volume {
         first: usize,
     ) -> Result<Range<usize>> {
         let room = (vertices.len() - first) as u32 / 2;
-        let (count, ro0) = (simulation.count() as u32, simulation.liquid.ro0 as f32);
+        let (count, ro0) = (simulation.count() as u32, simulation.live.ro0 as f32);
         // Spreading a point over its cells, and reading them back, blur a little more.
         let flat_slope = (std::f32::consts::TAU * (WIDE * WIDE + 0.7) as f32).sqrt().recip() / look.spacing;
         let from = Group([look, &self.points, &count, &ro0, &flat_slope, &self.narrow, &self.wide]);

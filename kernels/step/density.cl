@@ -1,0 +1,97 @@
+// Density by summation (Monaghan 2005, section 2) with the walls' share, and the stress that it gives.
+// The search for the neighbours has their distances at hand, so the two share a launch.
+#include "generated/fields.cl"
+#include "lib/smoothing.cl"
+#include "lib/walls.cl"
+#include "neighbours/search.cl"
+#include "solids/mirror.cl"
+#include "step/suction.cl"
+
+// p = k (ρ − ro0). Adding a share of this step's change of density is a bulk viscosity: it damps sound and
+// leaves shear alone.
+INLINE float pressure_of(float density, float last_density, const Params *params) {
+    return params->k * (density - params->ro0 + params->sound_damping * (density - last_density));
+}
+
+// Σ W, Σ slope · r and Σ slope · r ⊗ r, before their scales.
+typedef struct {
+    lanes weight;
+    Lanes3 offset;
+    TensorLanes moment;
+} Surroundings;
+
+#define NO_SURROUNDINGS ((Surroundings){0.0f, {0.0f, 0.0f, 0.0f}, {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}}})
+
+INLINE void count_in(Surroundings *sums, lanes share, Lanes3 offset, lanes distance_squared, const Params *params) {
+    sums->weight += share * smoothing(distance_squared, params);
+    lanes slope = share * smoothing_slope(fast_sqrt(distance_squared), params);
+    sums->offset = add_scaled(sums->offset, slope, offset);
+    sums->moment = add_outer(sums->moment, slope, offset);
+}
+
+// Beside a solid: each neighbour that no thin wall hides, and its image in the solid.
+INLINE void count_beside_solid(Surroundings *sums, Image image, uint i, float3 here, NEIGHBOUR_ARGUMENTS,
+                               global const float4 *restrict position, global const float4 *restrict surface,
+                               const Params *params) {
+    float4 own = (float4)(image.flip, 1.0f) * surface[i];
+    FOR_EACH_NEIGHBOUR(i, here, image.position, position, pair) {
+        Lanes4 other = load_lanes(surface, pair.index);
+        lanes seen = visibility_of(pair.offset, own, other, params).seen;
+        count_in(sums, seen, times_each(image.flip, pair.offset), pair.distance_squared, params);
+        count_in(sums, seen, times_each(image.flip, image_offset(pair.offset, own, other)),
+                 image_distance_squared(pair.distance_squared, own, other), params);
+    }
+}
+
+// With `keeps_pressure` a solve finds the pressure later in the step, and this passes on the last one.
+kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, CARRIED_ARGUMENTS,
+                            global const uint *restrict tags, global const float4 *restrict surface,
+                            global const uchar *restrict nearest_solid, global Sources *restrict sources,
+                            global float2 *restrict pressure_range, uint keeps_pressure) {
+    uint i = get_global_id(0);
+    if (i >= status->count) return;
+    float3 here = sorted_position[i].xyz;
+    Surroundings sums = NO_SURROUNDINGS;
+    MAP_NEIGHBOURS(i, here, sorted_position, tags, pair, count_in(&sums, 1.0f, pair.offset, pair.distance_squared, &params))
+
+    bool is_beside_solid = OBJECTS && nearest_solid[i] != NO_SOLID;
+    if (is_beside_solid) {
+        sums = NO_SURROUNDINGS;
+        FOR_ITSELF_AND_EACH_IMAGE(here, &params, image) {
+            count_beside_solid(&sums, image, i, here, PASS_NEIGHBOURS, sorted_position, surface, &params);
+        }
+    } else {
+        FOR_EACH_IMAGE(here, &params, image) {
+            FOR_EACH_NEIGHBOUR(i, sorted_position[afresh(i)].xyz, image.position, sorted_position, pair) {
+                count_in(&sums, 1.0f, times_each(image.flip, pair.offset), pair.distance_squared, &params);
+            }
+        }
+    }
+
+    i = afresh(i);
+    float4 motion = sorted_velocity[i], disorder = sorted_roughness[i];
+    float density = params.density_scale * total(sums.weight);
+    // At a free surface the sum falls short, where the liquid is no thinner.
+    Tensor moment = scaled((Tensor){total3(sums.moment.diagonal), total3(sums.moment.across)}, params.slope_scale / at_least(density, params.ro0));
+    bool is_in_a_corner = is_beside_solid && is_in_corner(surface[i]);
+    bool is_airless = !is_exposed(moment, density, is_in_a_corner, &params) || stays_airless(i, PASS_NEIGHBOURS, sorted_position, sorted_airless);
+    float most = sorted_most_pressure ? sorted_most_pressure[i] : 0.0f;
+    float2 range = (float2)(is_airless && most == 0.0f ? sorted_least_pressure[i] : 0.0f, most > 0.0f ? most : MAXFLOAT);
+    float pressure = keeps_pressure ? sorted_position[i].w * motion.w * motion.w : pressure_of(density, motion.w, &params);
+    pressure = fmin(at_least(pressure, range.x), range.y);
+
+    float3 offsets = total3(sums.offset);
+    float depth = depth_of(range.x, &params);
+    here += shift_of(offsets, disorder.w, depth, status->drift, &params);
+    float4 place = (float4)(here, pressure / (density * density));
+    Tensor stress = scaled(correction_of(moment, pressure, disorder.w, &params), is_in_a_corner ? 0.0f : 1.0f / (density * density));
+    float3 filter = params.filter_scale * bulk_of(moment, &params) * relief_of(density, &params) * disorder.xyz;
+    // The forces share the reaction of this out over the neighbours.
+    float3 own_push = filter + params.mean_scale * against_clumping(place.w, offsets, depth);
+    store_source(i, place, motion.xyz, stress, -own_push, sources, &grid, &params);
+    position[i] = place;
+    velocity[i] = (float4)(motion.xyz, density);
+    airless[i] = is_airless;
+    if (pressure_range) pressure_range[i] = range;
+    KEEP_FIXED_FIELDS(i)
+}

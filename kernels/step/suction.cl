@@ -1,0 +1,53 @@
+// Where the pressure may be negative, and what keeps the particles in order there.
+#include "neighbours/map.cl"
+#include "step/correction.cl"
+
+// A particle is exposed where det M is less: its eigenvalues are then 0.85 on average.
+#define EXPOSED 0.614f
+
+// The share of the second layer's neighbours that are in the top layer.
+#define BELOW_THE_TOP 0.2f
+
+// The shift's speed over the agitation, and its most in one step, in spacings: beyond that it would overshoot.
+#define SHIFT_RATE 12.0f
+#define MOST_SHIFT 0.15f
+
+// In a corner of the solids, one image stands for several. That gives the right density but a flat M, so there the
+// density stands in for M's eigenvalues.
+INLINE bool is_exposed(Tensor moment, float density, bool is_in_corner, const Params *params) {
+    float share = density * params->inverse_ro0;
+    return (is_in_corner ? share * share * share : determinant(moment)) < EXPOSED;
+}
+
+// A gap that opens within the liquid holds no air, so suction goes on acting there and closes it. Air reaches
+// only those exposed particles that had it in the last step, or have a neighbour that did. At the start all do.
+INLINE bool stays_airless(uint i, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position, global const float *restrict airless) {
+    if (airless[i] == 0.0f) return false;
+    float3 here = position[i].xyz;
+    FOR_EACH_NEIGHBOUR(i, here, here, position, pair) {
+        if (any_lane(pair.distance_squared < grid.h_squared && load_floats(airless + pair.index) == 0.0f)) return false;
+    }
+    return true;
+}
+
+// Just below a free surface the summed density still falls short, which is no suction. So the second layer may have
+// only one layer's weight of it, and a particle more as fewer of its neighbours are `at_air`.
+INLINE float least_pressure_among(float at_air, const Params *params) {
+    return -fmin(params->ro0 * params->layer_energy * BELOW_THE_TOP / at_least(at_air, 1e-9f), params->air_pressure);
+}
+
+// From 0 near a free surface to 1 within the liquid. Near one `offsets`, which is −Σ ∇W, points to the air; within,
+// it is 0 where the particles lie evenly.
+INLINE float depth_of(float least_pressure, const Params *params) {
+    return rise_over((float2)(5.0f, 25.0f), -least_pressure * params->inverse_ro0 / params->layer_energy);
+}
+
+// A uniform pressure pushes along `offsets`. That keeps particles in order, but suction would make them clump, so this
+// takes it out (Sun, Colagrossi, Marrone, Antuono & Zhang 2018). Here the neighbours take its reaction, which conserves momentum.
+INLINE float3 against_clumping(float own_pressure, float3 offsets, float depth) { return -2.0f * depth * fmin(own_pressure, 0.0f) * offsets; }
+
+// They then need another way to stay in order: they are moved along `offsets` as fast as the flow disorders them.
+INLINE float3 shift_of(float3 offsets, float agitation, float depth, float step, const Params *params) {
+    float reach = depth * fmin(SHIFT_RATE * agitation * step, MOST_SHIFT * params->spacing);
+    return reach * no_longer_than(params->spacing * params->slope_scale * params->inverse_ro0 * offsets, 1.0f / 3.0f);
+}

@@ -1,0 +1,78 @@
+//! The liquid's specific energy: the highest pressure that it can bring, over its density, in J/kg.
+//! The default stiffness follows from it.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::Bounds;
+use crate::sim::model::{Model, SPACE};
+
+/// With no gravity and no motion, the liquid is as stiff as it would be under this gravity, m/s².
+const LEAST_GRAVITY: f64 = 0.5;
+
+/// It rises once the run measures this many times as much, and then at most doubles. It sinks to within the second.
+const RISES_AT: f64 = 1.15;
+const SINKS_TO: f64 = 1.08;
+const FASTEST_RISE: f64 = 2.0;
+const SINKING: f64 = 0.97;
+
+/// A pressure counts once it has lasted through this many readings. An impact passes sooner, and to stiffen
+/// the liquid while one squeezes it would add energy.
+const LASTING: usize = 3;
+
+/// Liquid that is trapped in too little room stays as squeezed however stiff it is. So the energy rises by no more
+/// than this factor until the strain has answered by this share.
+const UNANSWERED_RISE: f64 = 4.0;
+const ANSWER: f64 = 0.1;
+
+/// What the run has measured.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Measured {
+    /// The specific energy that the stiffness is set for.
+    pub specific_energy: f64,
+    /// The last few readings of the mean |p| / ρ.
+    pub pressures: Vec<f64>,
+    /// The strain when it last answered, and the specific energy then.
+    pub last_answer: [f64; 2],
+}
+
+/// What the scene itself shows: the highest fall under `gravity`, and the fastest thing in it. `swell` is the
+/// liquid's volume over that at the start.
+pub fn expected(model: &Model, gravity: DVec3, swell: f64) -> f64 {
+    let (scene, tank) = (&model.scene, model.scene.tank());
+    // What falls: the liquid, as high as emitters can fill the tank, and the free bodies.
+    let most_liquid = model.supply.capacity as f64 * SPACE.volume(model.lattice.spacing);
+    let level = tank.min.y + most_liquid / (tank.volume() / tank.size().y);
+    let bodies = scene.solids.iter().filter(|solid| solid.body.is_some()).map(|solid| solid.shape.bounds());
+    let filled = scene.emitters.iter().map(|emitter| Bounds::around([emitter.at.with_y(level)]));
+    let falling = bodies.chain(filled).fold(model.liquid, Bounds::union);
+    let fall = |axis: usize| match gravity[axis] {
+        _ if model.periodic()[axis] => tank.size()[axis],
+        pull if pull < 0.0 => (falling.max[axis] - tank.min[axis]) * swell.max(1.0),
+        _ => (tank.max[axis] - falling.min[axis]) * swell.max(1.0),
+    };
+    let potential = gravity.abs().dot(DVec3::from_array([0, 1, 2].map(fall)).min(tank.size()));
+    let least = LEAST_GRAVITY * model.particles_across() * model.lattice.spacing;
+    (potential + model.fastest_at_start().powi(2) / 2.0).max(least)
+}
+
+impl Measured {
+    /// Takes the means of |p| / ρ, of speed² / 2 in the tank, and of the strain.
+    pub fn take(&mut self, pressure: f64, kinetic: f64, strain: f64) {
+        self.pressures.push(pressure);
+        self.pressures.drain(..self.pressures.len().saturating_sub(LASTING));
+        let lasting =
+            self.pressures.iter().copied().reduce(f64::min).filter(|_| self.pressures.len() == LASTING);
+        // Still water's mean pressure is half of its highest.
+        let (found, held) = (2.0 * lasting.unwrap_or_default() + kinetic, self.specific_energy);
+        let must_rise = found > RISES_AT * held;
+        if !must_rise && found < held || (strain - self.last_answer[0]).abs() > ANSWER * self.last_answer[0] {
+            self.last_answer = [strain, held];
+        }
+        self.specific_energy = if must_rise {
+            found.min(FASTEST_RISE * held).min(UNANSWERED_RISE * self.last_answer[1]).max(held).max(kinetic)
+        } else {
+            (found / SINKS_TO).clamp(SINKING * held, held)
+        };
+    }
+}

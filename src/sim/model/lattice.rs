@@ -1,0 +1,178 @@
+//! The one lattice that all fills are cut from, so that fills which overlap or touch share points.
+
+use std::ops::Range;
+
+use glam::{DVec3, I64Vec3};
+
+use super::SPACE;
+use super::obstacles::Obstacles;
+use crate::geometry::{Bounds, Line, Openings};
+use crate::scene::Scene;
+
+/// Keeps a fill's face off a layer of points that it would hit exactly, in pitches. It differs
+/// by axis, for faces at 45°.
+pub const TIE_BREAK: DVec3 = DVec3::new(1.37e-6, 1e-6, 1.81e-6);
+
+#[derive(Clone, Debug)]
+pub struct Lattice {
+    tank: Bounds,
+    /// The distance between layers along each axis.
+    pub pitch: DVec3,
+    /// The side of the cube that a particle takes up.
+    pub spacing: f64,
+    /// The axis that columns run along: the one nearest to gravity.
+    pub upright: usize,
+}
+
+/// One column of the lattice.
+pub struct Column<'a> {
+    pub index: I64Vec3,
+    /// What the fills cover, from the lowest layer up.
+    pub filled: &'a [Stretch],
+    /// Where solids are, in order.
+    pub blocked: &'a [Range<f64>],
+    /// `filled` without `blocked`: the particles.
+    pub liquid: &'a [Stretch],
+}
+
+/// Layers of one column that take their velocity from one fill.
+#[derive(Clone, Debug)]
+pub struct Stretch {
+    pub layers: Range<i64>,
+    pub fill: usize,
+}
+
+impl Lattice {
+    /// Layers count from the tank's low end. Where liquid meets the high end too, whole layers must fit the tank, or the last would
+    /// leave a gap or be squeezed. The other axes make up for the stretch.
+    pub fn new(scene: &Scene, spacing: f64) -> Self {
+        let (tank, domain) = (scene.tank(), &scene.settings.domain);
+        let liquid = fill_bounds(scene).fold(Bounds::around([]), Bounds::union);
+        let must_fit = |axis: &usize| domain.periodic[*axis] || liquid.max[*axis] > tank.max[*axis] - spacing;
+        let (fitted, free): (Vec<_>, Vec<_>) = (0..3).partition(must_fit);
+        let mut pitch = DVec3::splat(spacing);
+        for axis in fitted {
+            pitch[axis] = tank.size()[axis] / (tank.size()[axis] / spacing).round().max(1.0);
+        }
+        let shortfall = SPACE.volume(spacing) / pitch.element_product();
+        for &axis in &free {
+            pitch[axis] *= shortfall.powf(1.0 / free.len() as f64);
+        }
+        let spacing = if free.is_empty() { SPACE.side(pitch.element_product()) } else { spacing };
+        let upright = if domain.gravity == DVec3::ZERO { 1 } else { domain.gravity.abs().max_position() };
+        Self { tank, pitch, spacing, upright }
+    }
+
+    pub fn point(&self, index: I64Vec3) -> DVec3 {
+        self.tank.min + (index.as_dvec3() + 0.5) * self.pitch
+    }
+
+    /// The layers along `axis` that lie in `span` and in the tank.
+    pub fn layers(&self, axis: usize, span: Range<f64>) -> Range<i64> {
+        let in_pitches = |at: f64| (at - self.tank.min[axis]) / self.pitch[axis];
+        let whole = (in_pitches(self.tank.max[axis]) + TIE_BREAK[axis]).floor();
+        let first_from = |at: f64| (in_pitches(at) - 0.5 + TIE_BREAK[axis]).ceil().clamp(0.0, whole) as i64;
+        first_from(span.start)..first_from(span.end)
+    }
+
+    /// Calls `visit` for each column that a fill covers. Where fills overlap, the later one counts.
+    pub fn for_each_column<E>(
+        &self,
+        scene: &Scene,
+        mut visit: impl FnMut(Column) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (across, along) = ((self.upright + 1) % 3, (self.upright + 2) % 3);
+        let reach = |bounds: Bounds, axis: usize| self.layers(axis, bounds.min[axis]..bounds.max[axis]);
+        let reaches: Vec<_> = scene
+            .fills
+            .iter()
+            .map(|fill| {
+                if reach(fill.shape.bounds(), self.upright).is_empty() {
+                    [0..0, 0..0]
+                } else {
+                    [across, along].map(|axis| reach(fill.shape.bounds(), axis))
+                }
+            })
+            .collect();
+        let (mut found, mut filled, mut liquid, obstacles) =
+            (Vec::new(), Vec::new(), Vec::new(), Obstacles::new(scene));
+        let line_through = |index| Line::along(self.upright, self.point(index) - TIE_BREAK * self.pitch);
+        for slice in merged(reaches.iter().map(|[slices, _]| slices.clone()).collect()).into_iter().flatten()
+        {
+            let index = |line| I64Vec3::AXES[across] * slice + I64Vec3::AXES[along] * line;
+            found.clear();
+            for (fill, [_, lines]) in
+                reaches.iter().enumerate().filter(|(_, [slices, _])| slices.contains(&slice))
+            {
+                for line in lines.clone() {
+                    let spans = scene.fills[fill].shape.spans(line_through(index(line)), Openings::Lidded);
+                    let layers = spans.into_iter().map(|span| self.layers(self.upright, span));
+                    found.extend(
+                        layers
+                            .filter(|layers| !layers.is_empty())
+                            .map(|layers| (line, Stretch { layers, fill })),
+                    );
+                }
+            }
+            found.sort_by_key(|(line, _)| *line);
+            for in_line in found.chunk_by(|a, b| a.0 == b.0) {
+                filled.clear();
+                in_line.iter().for_each(|(_, stretch)| {
+                    lay_over(&mut filled, stretch.layers.clone(), Some(stretch.fill))
+                });
+                let (index, blocked) =
+                    (index(in_line[0].0), obstacles.blocked(line_through(index(in_line[0].0))));
+                liquid.clone_from(&filled);
+                blocked
+                    .iter()
+                    .for_each(|span| lay_over(&mut liquid, self.layers(self.upright, span.clone()), None));
+                visit(Column { index, filled: &filled, blocked: &blocked, liquid: &liquid })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Particles in all, and whether each fill has any of them.
+    pub fn count(&self, scene: &Scene) -> (u64, Vec<bool>) {
+        let (mut count, mut used) = (0, vec![false; scene.fills.len()]);
+        let Ok(()) = self.for_each_column(scene, |column| {
+            for stretch in column.liquid {
+                count += stretch.layers.end.abs_diff(stretch.layers.start);
+                used[stretch.fill] = true;
+            }
+            Ok::<_, std::convert::Infallible>(())
+        });
+        (count, used)
+    }
+}
+
+/// The part of each fill's bounds that is inside the tank.
+pub fn fill_bounds(scene: &Scene) -> impl Iterator<Item = Bounds> {
+    scene.fills.iter().filter_map(|fill| fill.shape.bounds().intersection(scene.tank()))
+}
+
+fn merged(mut ranges: Vec<Range<i64>>) -> Vec<Range<i64>> {
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let joins = next.start <= kept.end;
+        if joins {
+            kept.end = kept.end.max(next.end);
+        }
+        joins
+    });
+    ranges
+}
+
+/// Gives `layers` of the ordered `column` to `fill`, or empties them.
+fn lay_over(column: &mut Vec<Stretch>, layers: Range<i64>, fill: Option<usize>) {
+    if layers.is_empty() {
+        return;
+    }
+    let first = column.partition_point(|old| old.layers.end <= layers.start);
+    let end = column.partition_point(|old| old.layers.start < layers.end);
+    let covered = &column[first..end];
+    let below = covered.first().map(|old| Stretch { layers: old.layers.start..layers.start, fill: old.fill });
+    let above = covered.last().map(|old| Stretch { layers: layers.end..old.layers.end, fill: old.fill });
+    let parts = [below, fill.map(|fill| Stretch { layers, fill }), above];
+    column.splice(first..end, parts.into_iter().flatten().filter(|part| !part.layers.is_empty()));
+}

@@ -1,0 +1,76 @@
+//! Free bodies: see `kernels/solids/bodies.cl` and `film.cl`.
+
+use super::{Declaration, Physics};
+use crate::error::Result;
+use crate::gpu::{Gpu, Kernel, Program};
+use crate::sim::model::Model;
+use crate::sim::state::Field::{Phase, Position, Surface, Velocity};
+use crate::sim::state::solids::CONTACT_TEAMS;
+use crate::sim::state::{State, recipe_of};
+
+/// Finding the film under a body takes a search. Held for longer, the spike of an impact throws the body.
+const FILM_EVERY: u64 = 4;
+
+/// In crossings of the liquid by sound. Until the liquid has closed in on a body, the film would shove it.
+const FILM_ONSET: f32 = 4.0;
+
+pub static DECLARATION: Declaration = Declaration {
+    name: "the bodies",
+    is_on: |now| now.model.has_bodies(),
+    fields: &[],
+    longest_step: |now| now.step,
+    build: |gpu, model| Ok(Box::new(Bodies::new(gpu, model)?)),
+};
+
+pub struct Bodies {
+    find_contacts: Kernel,
+    kick: Kernel,
+    sense_film: Kernel,
+}
+
+impl Bodies {
+    pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
+        let program = Program::build(gpu, recipe_of(&["solids/bodies.cl", "solids/film.cl"], model))?;
+        let kernel = |name| Kernel::new(&program, name, "solids");
+        Ok(Self {
+            find_contacts: kernel("find_contacts")?,
+            kick: kernel("kick_bodies")?,
+            sense_film: kernel("sense_film")?,
+        })
+    }
+
+    pub fn kick(&self, State { params, hand, status, world, .. }: &State, contacts_only: bool) -> Result<()> {
+        let (all, points, keys) = (world.arguments(), &world.points, &world.contact_keys);
+        let teams = params.solid_count as usize * CONTACT_TEAMS;
+        self.find_contacts.launch_teams(teams, &[params, &all, points, &(points.len() as u32), keys])?;
+        self.kick.launch_teams(
+            1,
+            &[params, hand, status, &all, points, keys, &world.contacts, &u32::from(contacts_only)],
+        )
+    }
+}
+
+impl Physics for Bodies {
+    fn correct(&self, state: &State) -> Result<()> {
+        // A pressure solve has given them their kick, since they take part in its iterations.
+        self.kick(state, state.solves_pressure())?;
+        let Some(number) = state.step_number.filter(|number| number.is_multiple_of(FILM_EVERY)) else {
+            return Ok(());
+        };
+        let State { params, world, particles: p, .. } = state;
+        let onset = (number as f32 * params.per_crossing / FILM_ONSET).min(1.0);
+        self.sense_film.launch_teams(
+            params.solid_count as usize,
+            &[
+                &state.neighbours(),
+                &world.arguments(),
+                &world.patches,
+                &p[Position],
+                &p[Velocity],
+                &p[Surface],
+                &p[Phase],
+                &onset,
+            ],
+        )
+    }
+}

@@ -1,0 +1,103 @@
+//! From a model to a liquid that is ready for its first step.
+
+use glam::{Vec3, Vec4};
+
+use super::{Simulation, seed};
+use crate::error::Result;
+use crate::gpu::{Buffer, Group, Kernel, Program};
+use crate::scene::Phase;
+use crate::sim::state::particles::CHUNK;
+use crate::sim::state::structs::Status;
+use crate::sim::state::{Field, State, recipe_of};
+use crate::sim::step::Schedule;
+
+/// Liquid that solids have cut settles in rounds of this many steps, while each eases its compression.
+const SETTLING_STEPS: usize = 20;
+const MOST_SETTLING_ROUNDS: usize = 15;
+
+pub struct Seed {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub phase: Phase,
+}
+
+impl Simulation {
+    /// Returns how many particles it placed.
+    pub(super) fn seed(&self) -> Result<usize> {
+        let (mut chunk, mut placed) = (Vec::new(), 0);
+        seed::for_each_particle(&self.model, &self.live, |position, fill| {
+            let velocity = fill.velocity_at(position + self.model.origin).as_vec3();
+            chunk.push(Seed { position: position.as_vec3(), velocity, phase: fill.phase });
+            if chunk.len() == CHUNK {
+                self.place(placed, &chunk)?;
+                placed += CHUNK;
+                chunk.clear();
+            }
+            Ok(())
+        })?;
+        self.place(placed, &chunk)?;
+        Ok(placed + chunk.len())
+    }
+
+    /// From slot `first` on. A particle's id is its first slot.
+    pub(super) fn place(&self, first: usize, seeds: &[Seed]) -> Result<()> {
+        let (particles, each) = (&self.state.particles, || seeds.iter());
+        let phase = |Phase { liquid, dye }| Vec4::new(0.0, 0.0, liquid as f32, dye as f32);
+        particles.write(Field::Position, first, each().map(|seed| seed.position.extend(0.0)))?;
+        particles.write(Field::Velocity, first, each().map(|seed| seed.velocity.extend(0.0)))?;
+        particles.write(Field::Phase, first, each().map(|seed| phase(seed.phase)))?;
+        particles.write(Field::Id, first, (first as u32..).take(seeds.len()))
+    }
+
+    /// Settles the liquid around the solids, finds the density, then gives leapfrog its half kick.
+    pub(super) fn start(&mut self, count: usize) -> Result<()> {
+        let step = Schedule::new(&self.model, &self.live).first_step as f32;
+        self.clock.status =
+            Status { count: count as u32, next_id: count as u32, stiffness_ratio: 1.0, ..Status::default() };
+        self.state.in_use = count;
+        if !self.model.scene.solids.is_empty() {
+            self.settle()?;
+        }
+        for kick in [0.0, step / 2.0] {
+            self.set_step(0.0, kick)?;
+            self.step.advance(&self.state)?;
+            self.read_status()?;
+        }
+        self.set_step(0.0, step)?;
+        self.follow_probes()
+    }
+
+    fn set_step(&mut self, drift: f32, kick: f32) -> Result<()> {
+        (self.clock.status.drift, self.clock.status.kick) = (drift, kick);
+        self.state.status.write(0, &[self.clock.status])
+    }
+
+    /// See `kernels/step/settle.cl`.
+    fn settle(&mut self) -> Result<()> {
+        let program = Program::build(&self.gpu, recipe_of(&["step/settle.cl"], &self.model))?;
+        let [settle, swap] = ["settle", "swap_velocities"].map(|name| Kernel::new(&program, name, "start"));
+        let (settle, swap, kept) = (settle?, swap?, Buffer::<Vec4>::new(&self.gpu, self.state.in_use)?);
+        let swap_velocities = |State { status, particles: p, in_use, .. }: &State| {
+            swap.launch(*in_use, &[status, &p[Field::Id], &p[Field::Velocity], &kept])
+        };
+        self.set_step(self.state.params.sound_step, 0.0)?;
+        swap_velocities(&self.state)?;
+        let mut compression = f64::INFINITY;
+        for _ in 0..MOST_SETTLING_ROUNDS {
+            let (state, p) = (&self.state, &self.state.particles);
+            let fields =
+                [Field::Position, Field::Surface, Field::NearestSolid, Field::Phase, Field::Velocity];
+            let fields = Group(fields.map(|field| &p[field] as _));
+            for _ in 0..SETTLING_STEPS {
+                self.step.drift_and_find_density(state)?;
+                settle.launch(state.in_use, &[&state.neighbours(), &state.world.arguments(), &fields])?;
+            }
+            self.read_status()?;
+            if std::mem::replace(&mut compression, self.summary()?.mean_compression) < 1.05 * compression {
+                break;
+            }
+        }
+        swap_velocities(&self.state)?;
+        self.state.world.forget_impulses()
+    }
+}

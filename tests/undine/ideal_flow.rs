@@ -1,0 +1,74 @@
+//! The liquid flows: the cases of `undine validate` in which any loss is the method's, as coarse as their limits allow.
+
+use crate::support::*;
+
+#[test]
+fn an_eddy_keeps_turning_with_either_method() {
+    assert_valid("eddy");
+    assert_valid("eddy --set solver.method=dfsph");
+}
+
+#[test]
+fn waves_keep_their_height() {
+    assert_valid("standing-wave small-wave --set fluid.spacing=0.014");
+}
+
+#[test]
+fn still_water_comes_to_rest() {
+    assert_valid("still-water --set domain.max=[0.24,0.45,0.15]");
+}
+
+#[test]
+fn vortices_decay_at_their_rate_whatever_the_pressure() {
+    assert_valid("taylor-green");
+    assert_valid("taylor-green-deep --set fluid.spacing=0.0125");
+}
+
+#[test]
+fn a_dam_break_and_a_spinning_blob_gain_no_energy() {
+    assert_valid("dam-energy --set fluid.spacing=0.025");
+    assert_valid("spinning-blob");
+}
+
+#[test]
+fn spheres_of_nearly_the_liquids_density_reach_the_surface_and_the_floor() {
+    let text = "domain.max = [0.7, 0.8, 0.4]\nfluid.spacing = 0.02\nfill = [{ max = [0.7, 0.6, 0.4] }]\n\
+                solid = [{ center = [0.18, 0.2, 0.2], radius = 0.1, density = 950 },
+                         { center = [0.52, 0.4, 0.2], radius = 0.1, density = 1050 }]";
+    let mut session = session(text, &[]);
+    session.run_to(3.2).unwrap();
+    let [light, heavy] = [0, 1].map(|solid| session.report().unwrap().solids[solid].position[1]);
+    assert!(light > 0.6 - 0.125 && heavy < 0.125, "{light} and {heavy}");
+}
+
+/// Its crest lies 6 cm above the tank's level.
+const SIPHON: &str = r#"
+domain = { max = [0.3, 0.3, 0.07], periodic = ["z"], open = ["-y"] }
+fluid.spacing = 0.01
+fill = [{ max = [0.2, 0.2, 0.07] }, { min = [0.16, 0, 0], max = [0.3, 0.26, 0.07] }]
+solid = [{ min = [-1, -1, -1], max = [0.24, 0.08, 1] }, { min = [0.21, -1, -1], max = [0.24, 0.21, 1] },
+         { min = [0.13, 0.12, -1], max = [0.16, 1, 1] }, { min = [0.13, 0.26, -1], max = [1, 1, 1] }]
+probe = [{ name = "level", kind = "height", at = [0.05, 0.08, 0.03] }, { name = "crest", at = [0.225, 0.24, 0.03] }]
+"#;
+
+#[test]
+fn a_siphon_runs_on_as_much_suction_as_the_air_allows() {
+    let run = |set: &[&str]| {
+        let mut session = session(SIPHON, set);
+        session.run_to(0.25).unwrap();
+        let rows = session.simulation.take_rows().unwrap();
+        (rows[rows.len() - 1][1] - rows[0][1], mean(rows[rows.len() / 2..].iter().map(|row| row[2])))
+    };
+    for method in ["solver.method=wcsph", "solver.method=dfsph"] {
+        let (rise, crest) = run(&[method]);
+        // At least the weight of the liquid above the level, and at most that of the long leg.
+        assert!(rise < -0.02 && (-2400.0..-400.0).contains(&crest), "{method}: {rise} m, {crest} Pa");
+    }
+    let (rise, crest) = run(&["domain.air_pressure=0"]);
+    assert!(rise > -0.005 && crest >= 0.0, "{rise} m, {crest} Pa");
+}
+
+#[test]
+fn a_siphon_delivers_bernoullis_flow() {
+    assert_valid("siphon");
+}

@@ -1,0 +1,64 @@
+//! `solver.compression` holds whatever causes the pressure.
+
+use crate::support::*;
+
+#[test]
+fn it_holds_under_a_piston_that_weighs_four_times_the_liquid() {
+    let text = "domain.max = [0.16, 0.4, 0.16]\nfluid.spacing = 0.02\nfill = [{ max = [0.16, 0.2, 0.16] }]\n\
+                solid = [{ min = [0.002, 0.2, 0.002], max = [0.158, 0.3, 0.158], density = 7800 }]";
+    let mut session = session(text, &[]);
+    session.run_to(2.5).unwrap();
+    let compression = session.simulation.summary().unwrap().mean_compression;
+    assert!((0.003..0.01).contains(&compression), "{compression}");
+}
+
+#[test]
+fn it_holds_in_a_syringe_whose_slot_then_passes_what_the_plunger_sweeps() {
+    let text = r#"
+        domain = { max = [0.05, 0.016, 0.007], periodic = ["z"], open = ["+x"] }
+        fluid = { spacing = 0.001, viscosity = 2 }
+        fill = [{ max = [0.045, 0.016, 0.007] }]
+        solid = [{ min = [-1, -1, -1], max = [0.002, 1, 1], motion = { kind = "sway", amplitude = [5, 0, 0], period = 628.3185 } },
+                 { min = [0.03, -1, -1], max = [0.045, 0.005, 1] }, { min = [0.03, 0.011, -1], max = [0.045, 1, 1] }]
+        probe = [{ name = "slot", kind = "flow", min = [0.038, 0, 0], max = [0.038, 0.016, 0.007] }]"#;
+    let mut session = session(text, &[]);
+    session.run_to(0.2).unwrap();
+    let rows = session.simulation.take_rows().unwrap();
+    let flow = mean(rows[3 * rows.len() / 4..].iter().map(|row| row[1]));
+    assert_within("a syringe's flow", flow / (0.05 * 0.016 * 0.007) - 1.0, 0.05);
+    let compression = session.simulation.summary().unwrap().mean_compression;
+    assert!((0.003..0.01).contains(&compression), "{compression}");
+}
+
+#[test]
+fn liquid_that_is_trapped_in_too_little_room_does_not_stiffen_for_ever() {
+    let lid = temporary("lid.csv", "t,y\n0,0\n0.2,-0.004\n");
+    let text = format!(
+        "domain.max = [0.1, 0.2, 0.1]\nfluid.spacing = 0.0125\nfill = [{{ max = [0.1, 0.1, 0.1] }}]\n\
+         solid = [{{ min = [-1, 0.1, -1], max = [1, 0.3, 1], motion = {{ kind = 'table', file = '{}' }} }}]",
+        lid.path().display()
+    );
+    let mut session = session(&text, &[]);
+    let [early, late] = [0.21, 0.25].map(|time| {
+        session.run_to(time).unwrap();
+        session.simulation.live.k
+    });
+    assert!(session.simulation.summary().unwrap().mean_compression > 0.02);
+    assert!(late <= 4.0 * early && late <= 2.2e6, "{early}, then {late}");
+}
+
+#[test]
+fn thick_liquid_at_rest_is_at_rest() {
+    for viscosity in [10, 30, 90, 1000] {
+        let text = format!(
+            "domain.max = [0.08, 0.14, 0.08]\nfluid = {{ spacing = 0.01, viscosity = {viscosity} }}\noutput.probe_rate = 997\n\
+             fill = [{{ max = [0.08, 0.12, 0.08] }}]\nprobe = [{{ name = 'tank', kind = 'force', solid = 'domain' }}]"
+        );
+        let mut session = session(&text, &[]);
+        session.run_to(0.6).unwrap();
+        let rows = session.simulation.take_rows().unwrap();
+        let errors =
+            rows[rows.len() / 2..].iter().map(|row| (row[2] / (-9810.0 * 0.08 * 0.12 * 0.08) - 1.0).abs());
+        assert_within(&format!("the weight at {viscosity} Pa·s, at worst"), errors.fold(0.0, f64::max), 0.02);
+    }
+}
