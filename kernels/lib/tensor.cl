@@ -21,6 +21,9 @@ INLINE Tensor adjugate(Tensor m) {
     return (Tensor){m.diagonal.yzx * m.diagonal.zxy - m.across * m.across, m.across.yzx * m.across.zxy - m.diagonal * m.across};
 }
 
+// The determinant of a matrix whose eigenvalues all have this value.
+INLINE float to_the_dimensions(float value) { return DIMENSIONS == 3 ? value * value * value : value * value; }
+
 INLINE float determinant(Tensor m) {
     Tensor minors = adjugate(m);
     return m.diagonal.x * minors.diagonal.x + m.across.z * minors.across.z + m.across.y * minors.across.y;

@@ -20,6 +20,12 @@ INLINE global uint2 *words_of(uint particle, global uint2 *map, const Grid *grid
 
 INLINE uint extent_of(uint words, uint rows) { return words << 4 | rows; }
 
+// Whether a particle may be moved a little, from where its map was `made`. The rows that the map had no room for are
+// counted from the particle's own row, so in another row it would meet some neighbours twice and others not at all.
+INLINE bool map_holds_at(float3 point, float3 made, uint extent, const Grid *grid) {
+    return (extent & 15) == ROWS || cell_of(point, grid) == cell_of(made, grid);
+}
+
 typedef struct {
     uint2 word;          // The neighbours of the present word that are still to come.
     uint left;           // Those, and the ones of the later words.

@@ -7,7 +7,8 @@
 #include "neighbours/map.cl"
 #include "neighbours/tags.cl"
 
-// Pressures and stresses are over ρ², and with the filter's term they count in SOURCE_UNIT.
+// Pressures and stresses are over ρ², and with the filter's term they count in SOURCE_UNIT. The pressure is always that
+// with which the forces push: while a solve is under way, only the part that its iterations do not apply themselves.
 typedef struct {
     lanes pressure;
     Lanes3 velocity;

@@ -8,9 +8,9 @@ kernel void write_vertices(SAMPLE_ARGUMENTS, uint field, global const float4 *ph
     uint i = get_global_id(0);
     if (i >= status->count) return;
     Sample particle = SAMPLE(i);
-    float tint = phase ? phase[i].z + 0.99f * saturated(phase[i].w) : 0.0f;
+    float liquid_and_dye = phase ? phase[i].z + 0.99f * saturated(phase[i].w) : 0.0f;
     if (phase) particle.density *= phase[i].x;
-    vertices[i] = (float4)(xyz(particle.position), field == FIELD_LIQUID ? tint : field_of(particle, field));
+    vertices[i] = (float4)(xyz(particle.position), field == FIELD_LIQUID ? liquid_and_dye : field_of(particle, field));
 }
 
 kernel void write_samples(SAMPLE_ARGUMENTS, uint first, uint count, global const float4 *phase, global Sample *restrict samples) {
@@ -21,13 +21,14 @@ kernel void write_samples(SAMPLE_ARGUMENTS, uint first, uint count, global const
     samples[n] = particle;
 }
 
-// Each work-group's sums, for each particle's mass.
+// Each work-group's sums over its stretch of the particles, for each particle's mass.
 __attribute__((reqd_work_group_size(TEAM_SIZE, 1, 1)))
 kernel void summarise(SAMPLE_ARGUMENTS, global const float4 *phase, global Totals *restrict totals) {
     local float4 shared[TEAM_SIZE];
     float4 energies = 0.0f;
     float3 loads = 0.0f, turning = 0.0f;
-    for (uint i = get_global_id(0); i < status->count; i += get_global_size(0)) {
+    uint stretch = status->count / get_num_groups(0) + 1, first = stretch * get_group_id(0), end = min(first + stretch, status->count);
+    for (uint i = first + get_local_id(0); i < end; i += TEAM_SIZE) {
         Sample particle = SAMPLE(i);
         float3 place = xyz(particle.position), speed = xyz(particle.velocity);
         float mass = phase_of(i, phase, &params).x, squeeze = particle.density * params.inverse_ro0 - 1.0f;

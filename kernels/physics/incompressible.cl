@@ -127,7 +127,7 @@ kernel void find_pressure(PREDICTION_ARGUMENTS, global const float2 *restrict pr
             FOR_EACH_NEIGHBOUR(i, here, image.position, predicted, pair) {
                 Lanes4 other = load_lanes(surface, pair.index);
                 other.w = pair.w;
-                sum += visibility_of(pair.offset, wall, other, &params).seen * with_image(pair.distance_squared, wall, other, &params);
+                sum += visibility_of(pair.offset, wall, other, &params).seen * with_image(pair, wall, other, &params);
             }
         }
     } else {
@@ -158,7 +158,7 @@ kernel void push_apart(PREDICTION_ARGUMENTS, global const float4 *phase) {
     if (i >= status->count || !is_due(iteration, tallies, solve, status, &params)) return;
     const World world = WORLD;
     float4 motion = velocity[i];
-    Sums sums = sum_forces(i, status->kick, 1.0f, PASS_NEIGHBOURS, changes, 0, surface, nearest_solid, &world, &params);
+    Sums sums = sum_forces(i, status->kick, 1.0f, PASS_NEIGHBOURS, changes, 0, surface, nearest_solid, phase, status, &world, &params);
     motion.xyz += status->kick * acceleration_by(sums.push, i, phase, &params);
     velocity[i] = motion;
     if (iteration > 0) pressures[2 * i + solve] += changes[i].w;

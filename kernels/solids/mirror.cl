@@ -2,10 +2,14 @@
 // √(r² + 4 dᵢ dⱼ) from the particle, where d is each one's distance to the wall. That needs no plane,
 // so it serves for any shape; and it is the same from both ends, so it conserves energy.
 #include "lib/smoothing.cl"
+#include "neighbours/pairs.cl"
 #include "solids/forms.cl"
 
 // In spacings: it gives a particle in a right-angled corner the density of its three images.
 #define CORNER_ROUNDING 0.9f
+
+// In spacings: the least that `contact_margin` leaves.
+#define SOFTENED 0.2f
 
 // The normal and the distance of the solids around `point`, and which is the nearest.
 INLINE float4 locate(float3 point, bool exact, uchar *nearest, const World *world, const Params *params) {
@@ -19,30 +23,45 @@ INLINE float4 locate(float3 point, bool exact, uchar *nearest, const World *worl
         if (surface.distance < least) *nearest = solid, least = surface.distance;
     }
     if (*nearest == NO_SOLID) return (float4)((float3)(0.0f), 1e3f * params->h);
-    // In a tight corner the distance may fall below 0. This keeps it positive, with no kink.
-    float root = native_sqrt(all.distance * all.distance + 0.01f * params->spacing * params->spacing);
-    return 0.5f * (all.distance + root) * (float4)(all.normal / root, 1.0f);
+    // In a tight corner the distance may fall below 0. This keeps it positive, with no kink, and leaves the layer at an
+    // open wall alone: a percent of error in that layer's distance would set still water flowing along the wall.
+    float softened = SOFTENED * params->spacing;
+    if (all.distance >= softened) return (float4)(all.normal, all.distance);
+    float share = softened / (2.0f * softened - all.distance);
+    return share * (float4)(share * all.normal, softened);
 }
 
 // Where walls meet, the blend of their normals is shorter than 1.
 INLINE bool is_in_corner(float4 surface) { return length_squared(surface.xyz) < 0.8f; }
 
-INLINE lanes image_distance_squared(lanes distance_squared, float4 own, Lanes4 other) {
-    return distance_squared + 4.0f * own.w * other.w;
+INLINE Lanes3 normals_apart(float4 own, Lanes4 other) { return (Lanes3){own.x - other.x, own.y - other.y, own.z - other.z}; }
+
+// Twice the way by which the wall has curved away between two particles: t² / R, for a distance t along a radius R.
+// It is negative in a hollow, and 0 with a neighbour that is beside no solid.
+INLINE lanes curving_of(Pair pair, float4 own, Lanes4 other) {
+    return square_of((Lanes3){other.x, other.y, other.z}) > 1e-20f ? dot3(pair.offset, normals_apart(own, other)) : (lanes)(0.0f);
 }
 
-// From a neighbour's image to the particle. `sag` is how far the wall has curved away under the neighbour. Without it
-// M falls short along the normal, and the correction pumps still water round a sphere. Its weight is measured, not derived.
-INLINE Lanes3 image_offset(Lanes3 offset, float4 own, Lanes4 other) {
-    lanes sag = dot3(offset, broadcast(own.xyz)) - (own.w - other.w);
-    return add_scaled(offset, 2.0f * other.w + sag, broadcast(own.xyz));
+// Images follow only a convex wall. In a corner, CORNER_ROUNDING stands for the second wall.
+INLINE lanes bulge_of(Pair pair, float4 own, Lanes4 other) { return positive_part(curving_of(pair, own, other)); }
+
+// The images fill the solid if each lies as far below the wall as its original lies above, along the particle's own normal.
+// That adds 2 dⱼ · bulge to the flat wall's square; this takes the mean of the pair's two ends.
+INLINE lanes image_distance_squared(Pair pair, float4 own, Lanes4 other) {
+    return pair.distance_squared + 4.0f * own.w * other.w + (own.w + other.w) * bulge_of(pair, own, other);
+}
+
+// From a neighbour's image to the particle. Along a convex wall it is stretched as that distance is.
+INLINE Lanes3 image_offset(Pair pair, float4 own, Lanes4 other) {
+    lanes stretch = bulge_of(pair, own, other) > 0.0f ? 0.5f * (own.w + other.w) : (lanes)(0.0f);
+    return add_scaled(add_scaled(pair.offset, stretch, normals_apart(own, other)), 2.0f * other.w, broadcast(own.xyz));
 }
 
 INLINE Lanes3 reflected(Lanes3 v, Lanes3 normal) { return add_scaled(v, -2.0f * dot3(v, normal), normal); }
 
 // What a neighbour and its image add to the density's sum.
-INLINE lanes with_image(lanes distance_squared, float4 own, Lanes4 other, const Params *params) {
-    return smoothing(distance_squared, params) + smoothing(image_distance_squared(distance_squared, own, other), params);
+INLINE lanes with_image(Pair pair, float4 own, Lanes4 other, const Params *params) {
+    return smoothing(pair.distance_squared, params) + smoothing(image_distance_squared(pair, own, other), params);
 }
 
 // Whether a thin wall parts two particles. They then face opposite ways, each behind the other's wall.

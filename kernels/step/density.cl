@@ -13,14 +13,15 @@ INLINE float pressure_of(float density, float last_density, const Params *params
     return params->k * (density - params->ro0 + params->sound_damping * (density - last_density));
 }
 
-// Σ W, Σ slope · r and Σ slope · r ⊗ r, before their scales.
+// Σ W, Σ slope · r and Σ slope · r ⊗ r, before their scales; and by slope, how far a solid curves toward the neighbours.
 typedef struct {
     lanes weight;
     Lanes3 offset;
     TensorLanes moment;
+    lanes hollow;
 } Surroundings;
 
-#define NO_SURROUNDINGS ((Surroundings){0.0f, {0.0f, 0.0f, 0.0f}, {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}}})
+#define NO_SURROUNDINGS ((Surroundings){0.0f, {0.0f, 0.0f, 0.0f}, {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}}, 0.0f})
 
 INLINE void count_in(Surroundings *sums, lanes share, Lanes3 offset, lanes distance_squared, const Params *params) {
     sums->weight += share * smoothing(distance_squared, params);
@@ -37,14 +38,15 @@ INLINE void count_beside_solid(Surroundings *sums, Image image, uint i, float3 h
     FOR_EACH_NEIGHBOUR(i, here, image.position, position, pair) {
         Lanes4 other = load_lanes(surface, pair.index);
         lanes seen = visibility_of(pair.offset, own, other, params).seen;
+        sums->hollow += seen * smoothing_slope(fast_sqrt(pair.distance_squared), params) * positive_part(-curving_of(pair, own, other));
         count_in(sums, seen, times_each(image.flip, pair.offset), pair.distance_squared, params);
-        count_in(sums, seen, times_each(image.flip, image_offset(pair.offset, own, other)),
-                 image_distance_squared(pair.distance_squared, own, other), params);
+        count_in(sums, seen, times_each(image.flip, image_offset(pair, own, other)),
+                 image_distance_squared(pair, own, other), params);
     }
 }
 
 // With `keeps_pressure` a solve finds the pressure later in the step, and this passes on the last one.
-kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, CARRIED_ARGUMENTS,
+kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, WORLD_ARGUMENTS, CARRIED_ARGUMENTS,
                             global const uint *restrict tags, global const float4 *restrict surface,
                             global const uchar *restrict nearest_solid, global Sources *restrict sources,
                             global float2 *restrict pressure_range, uint keeps_pressure) {
@@ -69,23 +71,28 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global con
     }
 
     i = afresh(i);
-    float4 motion = sorted_velocity[i], disorder = sorted_roughness[i];
+    float4 motion = sorted_velocity[i], last_jitter = sorted_jitter[i];
     float density = params.density_scale * total(sums.weight);
     // At a free surface the sum falls short, where the liquid is no thinner.
     Tensor moment = scaled((Tensor){total3(sums.moment.diagonal), total3(sums.moment.across)}, params.slope_scale / at_least(density, params.ro0));
     bool is_in_a_corner = is_beside_solid && is_in_corner(surface[i]);
-    bool is_airless = !is_exposed(moment, density, is_in_a_corner, &params) || stays_airless(i, PASS_NEIGHBOURS, sorted_position, sorted_airless);
+    bool is_airless = !is_at_free_surface(moment, density, is_in_a_corner, &params) || stays_airless(i, PASS_NEIGHBOURS, sorted_position, sorted_airless);
     float most = sorted_most_pressure ? sorted_most_pressure[i] : 0.0f;
-    float2 range = (float2)(is_airless && most == 0.0f ? sorted_least_pressure[i] : 0.0f, most > 0.0f ? most : MAXFLOAT);
+    const World world = WORLD;
+    bool holds_suction = is_airless && most == 0.0f && !(is_beside_solid && is_in_crevice(here, surface[i], nearest_solid[i], &world, &params));
+    float least = holds_suction ? sorted_least_pressure[i] : 0.0f;
+    float2 range = (float2)(at_least(least, -params.air_pressure), most > 0.0f ? most : MAXFLOAT);
     float pressure = keeps_pressure ? sorted_position[i].w * motion.w * motion.w : pressure_of(density, motion.w, &params);
     pressure = fmin(at_least(pressure, range.x), range.y);
 
     float3 offsets = total3(sums.offset);
-    float depth = depth_of(range.x, &params);
-    here += shift_of(offsets, disorder.w, depth, status->drift, &params);
+    float trust = is_beside_solid ? trust_in_images(total(sums.hollow), is_in_a_corner, &params) : 1.0f;
+    float depth = trust * depth_of(least, &params);
+    float3 shifted = here + shift_of(offsets, last_jitter.w, depth, status->drift, &params);
+    if (map_holds_at(shifted, here, map_extent[i], &grid)) here = shifted;
     float4 place = (float4)(here, pressure / (density * density));
-    Tensor stress = scaled(correction_of(moment, pressure, disorder.w, &params), is_in_a_corner ? 0.0f : 1.0f / (density * density));
-    float3 filter = params.filter_scale * bulk_of(moment, &params) * relief_of(density, &params) * disorder.xyz;
+    Tensor stress = scaled(correction_of(moment, pressure, last_jitter.w, &params), trust / (density * density));
+    float3 filter = params.filter_scale * bulk_of(moment, &params) * relief_of(density, &params) * last_jitter.xyz;
     // The forces share the reaction of this out over the neighbours.
     float3 own_push = filter + params.mean_scale * against_clumping(place.w, offsets, depth);
     store_source(i, place, motion.xyz, stress, -own_push, sources, &grid, &params);

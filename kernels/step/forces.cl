@@ -6,6 +6,7 @@
 #include "neighbours/sources.cl"
 #include "solids/impulses.cl"
 #include "solids/mirror.cl"
+#include "step/tank.cl"
 
 // Set by a program that pushes by the plain pressures in `position` alone. It needs no sources.
 #ifndef PRESSURE_ONLY
@@ -48,6 +49,7 @@ typedef struct {
     float4 surface;
     float3 velocity;
     float slip;       // From 1 (free slip) to −1 (no slip).
+    float weight;     // Of the liquid toward the solid, as a rise of p/ρ² in each metre.
     float push;       // Along its normal.
     float3 drag;      // The rest of its push.
     float3 by_normal; // The work to turn the particle's normal.
@@ -60,6 +62,14 @@ typedef struct {
 INLINE float wall_viscosity(float3 sliding, float viscosity, const Params *params) {
     float inertia = 0.5f * params->spacing * params->ro0 * native_sqrt(length_squared(sliding));
     return at_least(0.0246f * native_sqrt(inertia * native_sqrt(inertia * viscosity)), viscosity);
+}
+
+// An image lies 2d beyond its original, and has the pressure of that depth (Adami, Hu & Adams 2012). Without that, the layer
+// at a curved wall would bear a false pressure that changes along the wall, and still water would flow round it.
+// Liquid that falls freely has no pressure to carry there, so it is at most the original's own.
+INLINE lanes hydrostatic_rise(lanes pressure, lanes distance, const Beside *beside, const Params *params) {
+    lanes most = fabs(pressure);
+    return clamp(2.0f * beside->weight / PUSH_UNIT(params) * distance, -most, most);
 }
 
 // Laminar viscosity (Morris, Fox & Zhu 1997) pushes by this times Σ slope · (vⱼ − vᵢ).
@@ -116,20 +126,25 @@ INLINE void push_on(Sums *all, Image image, uint i, float viscosity, float relie
             slope *= visibility.seen;
             if (any_lane(visibility.seen < 1.0f)) {
                 // Coming into sight raises the density, so it takes work like any other approach.
-                lanes work = -SLOPE_PER_SMOOTHING(params) * pressure * with_image(pair.distance_squared, wall, other_wall, params);
+                lanes work = -SLOPE_PER_SMOOTHING(params) * pressure * with_image(pair, wall, other_wall, params);
                 direct.push = add_scaled(direct.push, work, visibility.by_offset);
                 by_normal = add_scaled(by_normal, work, visibility.by_normal);
             }
 
-            Lanes3 offset = image_offset(pair.offset, wall, other_wall);
-            lanes distance_squared = image_distance_squared(pair.distance_squared, wall, other_wall), per_distance = fast_rsqrt(distance_squared);
+            Lanes3 offset = image_offset(pair, wall, other_wall);
+            lanes distance_squared = image_distance_squared(pair, wall, other_wall), per_distance = fast_rsqrt(distance_squared);
             lanes image_slope = visibility.seen * smoothing_slope(distance_squared * per_distance, params);
             lanes impact = count_pair(&mirrored, image_slope, offset, per_distance, relative_to_image(past_solid, closing, normal, 1.0f), pressure, relief, params);
-            // The pressure along the offset is between the two particles. The rest is the solid's.
-            direct.push = add_scaled(direct.push, image_slope * pressure, pair.offset);
-            solid_push += image_slope * pressure * 2.0f * other_wall.w;
+            // The pressure pushes along the gradient of that distance. What depends on the offset is between the two
+            // particles, and the rest is the solid's.
+            lanes load = image_slope * pressure, bulge = bulge_of(pair, wall, other_wall), depths = wall.w + other_wall.w;
+            lanes bending = bulge > 0.0f ? 0.5f * load * depths : (lanes)(0.0f);
+            direct.push = add_scaled(add_scaled(direct.push, load, pair.offset), bending, normals_apart(wall, other_wall));
+            by_normal = add_scaled(by_normal, bending, pair.offset);
+            solid_push += load * (2.0f * other_wall.w + 0.5f * bulge);
             squeeze += image_slope * 2.0f * (wall.w + other_wall.w);
             if (!PRESSURE_ONLY) {
+                solid_push += image_slope * depths * hydrostatic_rise(other.pressure, other_wall.w, beside, params);
                 Lanes3 rest = reflected(add_applied(other.filter, other.stress, reflected(offset, normal)), normal);
                 mirrored.push = add_scaled(mirrored.push, image_slope, add_scaled(rest, impact, offset));
                 mirrored.at_air += other.pressure == 0.0f ? image_slope : (lanes)(0.0f);
@@ -162,9 +177,16 @@ INLINE void push_on(Sums *all, Image image, uint i, float viscosity, float relie
     beside->stickiness += 2.0f * shear * weight;
 }
 
-INLINE Beside solid_beside(uint solid, float3 point, float4 surface, const World *world, const Params *params) {
+INLINE float3 weight_of(uint i, global const float4 *restrict position, global const float4 *phase, global const Status *status,
+                        const Params *params) {
+    return phase_of(i, phase, params).x * apparent_gravity(position[i].xyz, (float3)(0.0f), status);
+}
+
+// `weight` is the particle's, over `Params.mass`.
+INLINE Beside solid_beside(uint solid, float3 point, float4 surface, float3 weight, const World *world, const Params *params) {
     float3 velocity = surface_velocity(solid, point, surface, world, params);
-    return (Beside){surface, velocity, slip_of(solid, world, params), 0.0f, (float3)(0.0f), (float3)(0.0f), 0.0f, 0.0f};
+    float toward = -dot(weight, surface.xyz) * params->inverse_ro0;
+    return (Beside){surface, velocity, slip_of(solid, world, params), toward, 0.0f, (float3)(0.0f), (float3)(0.0f), 0.0f, 0.0f};
 }
 
 INLINE float3 push_of_solid(float3 point, Beside beside, const World *world, const Params *params) {
@@ -186,12 +208,12 @@ INLINE float3 exchange_push(uint solid, uint i, float3 point, Beside beside, flo
 }
 
 // Over all neighbours, walls and solids. Free bodies take the reaction of a `step` of the push.
-INLINE Sums sum_forces(uint i, float step, float relief, FORCE_ARGUMENTS, global const uchar *restrict nearest_solid, const World *world,
-                       const Params *params) {
+INLINE Sums sum_forces(uint i, float step, float relief, FORCE_ARGUMENTS, global const uchar *restrict nearest_solid,
+                       global const float4 *phase, global const Status *status, const World *world, const Params *params) {
     Sums all = NO_TOTALS;
     float viscosity = params->explicit_viscosity;
     if (OBJECTS && nearest_solid[i] != NO_SOLID) {
-        Beside beside = solid_beside(nearest_solid[i], position[i].xyz, surface[i], world, params);
+        Beside beside = solid_beside(nearest_solid[i], position[i].xyz, surface[i], weight_of(i, position, phase, status, params), world, params);
         FOR_ITSELF_AND_EACH_IMAGE(position[afresh(i)].xyz, params, image) push_on(&all, image, i, viscosity, relief, &beside, PASS_FORCES, params);
         all.push += exchange_push(nearest_solid[i], i, position[afresh(i)].xyz, beside, step, world, params);
     } else {

@@ -1,7 +1,6 @@
 // Before the run, liquid that solids have cut creeps downhill in energy, and gains no speed.
 #define PRESSURE_ONLY 1
 #include "step/forces.cl"
-#include "step/tank.cl"
 
 // The move is the acceleration times this share of the square of sound's step, and at most so many spacings.
 #define SETTLING_SHARE 0.7f
@@ -14,7 +13,7 @@ kernel void settle(const Params params, NEIGHBOUR_ARGUMENTS, global const Status
     uint i = get_global_id(0);
     if (i >= status->count) return;
     const World world = WORLD;
-    Sums sums = sum_forces(i, 0.0f, 1.0f, PASS_NEIGHBOURS, position, 0, surface, nearest_solid, &world, &params);
+    Sums sums = sum_forces(i, 0.0f, 1.0f, PASS_NEIGHBOURS, position, 0, surface, nearest_solid, phase, status, &world, &params);
     float3 acceleration = acceleration_by(sums.push, i, phase, &params);
     // Only liquid that is carried has weight here: the rest would start its fall early.
     if (position[i].w > 0.0f) acceleration += apparent_gravity(position[i].xyz, (float3)(0.0f), status);

@@ -1,10 +1,8 @@
 // A stable counting sort by cell, of every field that particles carry. The hash has counted each cell,
 // and a scan has turned the counts into starts. Particles that were removed get no slot.
 #include "generated/fields.cl"
-#include "lib/walls.cl"
 #include "neighbours/tags.cl"
 #include "solids/mirror.cl"
-#include "solids/mover.cl"
 
 // Lists each cell's particles, in the order in which they happened to arrive.
 kernel void list_members(global Status *status, global const uint *restrict cell_start, uint last_cell,
@@ -34,12 +32,7 @@ kernel void reorder(const Params params, const Grid grid, global const Status *s
 #if OBJECTS
     const World world = WORLD;
     uchar nearest;
-    float4 wall = locate(position[i].xyz, false, &nearest, &world, &params);
-    surface[slot] = wall;
+    surface[slot] = locate(position[i].xyz, false, &nearest, &world, &params);
     nearest_solid[slot] = nearest;
-    // Between a free body and something else, real liquid seeps in where no particle fits: see `solids/film.cl`.
-    if (is_free(nearest, &world) && (is_in_corner(wall) || walls_near(position[i].xyz, &params).axes != 0)) sorted_least_pressure[slot] = 0.0f;
-    // A mesh's hollow edges lack the rounding of `nearer`, so the density falls short there, which is no suction.
-    if (nearest != NO_SOLID && world.solids[nearest].form.kind == FORM_FIELD && is_in_corner(wall)) sorted_least_pressure[slot] = 0.0f;
 #endif
 }

@@ -1,9 +1,12 @@
 // Where the pressure may be negative, and what keeps the particles in order there.
+#include "lib/walls.cl"
 #include "neighbours/map.cl"
+#include "solids/mirror.cl"
+#include "solids/mover.cl"
 #include "step/correction.cl"
 
-// A particle is exposed where det M is less: its eigenvalues are then 0.85 on average.
-#define EXPOSED 0.614f
+// A particle is at a free surface where the eigenvalues of M are less than this, in their geometric mean.
+#define FREE_SURFACE 0.85f
 
 // The share of the second layer's neighbours that are in the top layer.
 #define BELOW_THE_TOP 0.2f
@@ -14,13 +17,19 @@
 
 // In a corner of the solids, one image stands for several. That gives the right density but a flat M, so there the
 // density stands in for M's eigenvalues.
-INLINE bool is_exposed(Tensor moment, float density, bool is_in_corner, const Params *params) {
-    float share = density * params->inverse_ro0;
-    return (is_in_corner ? share * share * share : determinant(moment)) < EXPOSED;
+INLINE bool is_at_free_surface(Tensor moment, float density, bool is_in_corner, const Params *params) {
+    return is_in_corner ? density < FREE_SURFACE * params->ro0 : determinant(moment) < to_the_dimensions(FREE_SURFACE);
+}
+
+// Where the wall model leaves the density short, which is no suction. Between a free body and something else, real liquid
+// seeps in where no particle fits (see `physics/film.cl`); and a mesh's hollow edges lack the rounding of `nearer`.
+INLINE bool is_in_crevice(float3 point, float4 surface, uint solid, const World *world, const Params *params) {
+    if (!is_free(solid, world)) return is_in_corner(surface) && world->solids[solid].form.kind == FORM_FIELD;
+    return is_in_corner(surface) || walls_near(point, params).axes != 0;
 }
 
 // A gap that opens within the liquid holds no air, so suction goes on acting there and closes it. Air reaches
-// only those exposed particles that had it in the last step, or have a neighbour that did. At the start all do.
+// only those particles at a free surface that had it in the last step, or have a neighbour that did. At the start all do.
 INLINE bool stays_airless(uint i, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position, global const float *restrict airless) {
     if (airless[i] == 0.0f) return false;
     float3 here = position[i].xyz;
@@ -33,7 +42,7 @@ INLINE bool stays_airless(uint i, NEIGHBOUR_ARGUMENTS, global const float4 *rest
 // Just below a free surface the summed density still falls short, which is no suction. So the second layer may have
 // only one layer's weight of it, and a particle more as fewer of its neighbours are `at_air`.
 INLINE float least_pressure_among(float at_air, const Params *params) {
-    return -fmin(params->ro0 * params->layer_energy * BELOW_THE_TOP / at_least(at_air, 1e-9f), params->air_pressure);
+    return -params->ro0 * params->layer_energy * BELOW_THE_TOP / at_least(at_air, 1e-9f);
 }
 
 // From 0 near a free surface to 1 within the liquid. Near one `offsets`, which is −Σ ∇W, points to the air; within,

@@ -17,19 +17,23 @@ use crate::param::{Kind, Range};
 pub struct Fill {
     pub shape: Shape,
     pub velocity: DVec3,
-    /// About the middle of its bounds, rad/s.
+    /// About the middle of its bounds within the tank, rad/s.
     pub spin: DVec3,
-    /// The top speed of an eddy about each axis, which fills its bounds.
+    /// The top speed of an eddy about each axis, which fills those bounds.
     pub eddy: DVec3,
     pub phase: Phase,
 }
 
 impl Fill {
-    pub fn velocity_at(&self, point: DVec3) -> DVec3 {
+    fn bounds_in(&self, tank: Bounds) -> Bounds {
+        self.shape.bounds().intersection(tank).unwrap_or(self.shape.bounds())
+    }
+
+    pub fn velocity_at(&self, point: DVec3, tank: Bounds) -> DVec3 {
         if self.spin == DVec3::ZERO && self.eddy == DVec3::ZERO {
             return self.velocity;
         }
-        let bounds = self.shape.bounds();
+        let bounds = self.bounds_in(tank);
         let (offset, size) = (point - bounds.center(), bounds.size());
         let angle = std::f64::consts::PI * offset / size;
         // Each has the stream function cos(πu/U) cos(πv/V), so no liquid crosses the bounds.
@@ -43,8 +47,9 @@ impl Fill {
     }
 
     /// No particle starts faster.
-    pub fn top_speed(&self) -> f64 {
-        let corners = self.shape.bounds().moved(-self.shape.bounds().center()).corners();
+    pub fn top_speed(&self, tank: Bounds) -> f64 {
+        let bounds = self.bounds_in(tank);
+        let corners = bounds.moved(-bounds.center()).corners();
         let turning = corners.iter().map(|corner| self.spin.cross(*corner).length()).fold(0.0, f64::max);
         self.velocity.length() + turning + self.eddy.abs().element_sum()
     }

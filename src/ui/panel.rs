@@ -14,7 +14,7 @@ const MAIN: [&Param; 4] = [&fluid::ro0, &fluid::viscosity, &fluid::surface_tensi
 /// Each with whether it starts open.
 const FURTHER: [(&str, bool, &[&Param]); 4] = [
     ("Gravity and walls", true, &[&domain::gravity, &domain::friction, &domain::speed_loss]),
-    ("Stiffness", false, &[&solver::compression, &fluid::k]),
+    ("Stiffness and suction", false, &[&solver::compression, &fluid::k, &domain::air_pressure]),
     ("Wetting and dye", false, &[&fluid::wetting, &fluid::dye_diffusion]),
     ("Time", false, &[&view::time_scale, &view::rewind_memory]),
 ];

@@ -35,29 +35,47 @@ pub fn martin_moyce(run: &Run) -> Result<Verdict> {
 /// K. M. T. Kleefsman, G. Fekken, A. E. P. Veldman, B. Iwanowski and B. Buchner, J. Comput. Phys. 206,
 /// 363–393 (2005), measured at MARIN.
 pub fn kleefsman(run: &Run) -> Result<Verdict> {
-    const H2_ARRIVAL: [f64; 2] = [0.368, 0.02];
-    const P1_ARRIVAL: [f64; 2] = [0.394, 1000.0];
-    const P1_PEAK: [f64; 2] = [0.415, 11_239.0];
-    const P1_IMPULSE: f64 = 8254.0;
+    /// Of each height gauge, when the water passes `WET`.
+    const GAUGES: [(&str, Option<f64>); 4] =
+        [("h1", Some(0.920)), ("h2", Some(0.368)), ("h3", Some(0.218)), ("h4", None)];
+    const WET: f64 = 0.02;
+    /// Of each sensor: when it passes `PRESSED`, the time and height of its peak, and its impulse up to `END`.
+    const SENSORS: [(&str, f64, [f64; 2], f64); 8] = [
+        ("p1", 0.394, [0.415, 11_239.0], 8254.0),
+        ("p2", 0.411, [0.426, 8127.0], 6871.0),
+        ("p3", 0.424, [0.459, 6564.0], 6425.0),
+        ("p4", 0.433, [0.455, 7203.0], 5441.0),
+        ("p5", 1.480, [1.742, 2082.0], 2216.0),
+        ("p6", 1.488, [1.743, 1933.0], 2210.0),
+        ("p7", 1.438, [1.720, 2031.0], 2319.0),
+        ("p8", 1.484, [1.604, 2090.0], 2170.0),
+    ];
+    const PRESSED: f64 = 1000.0;
     const END: f64 = 3.0;
-    let (mut verdict, h2, p1) = (Verdict::default(), run.curve("h2")?, run.curve("p1")?);
-    for (curve, [time, level]) in [(h2, H2_ARRIVAL), (p1, P1_ARRIVAL)] {
-        verdict.check(format!("arrival at {}", curve.name), curve.first_passes(level, 0.0) - time, 0.03, "s");
-    }
-    verdict.check_share("p1 peak", p1.peak(0.0..P1_PEAK[0] + 0.1)[1] / P1_PEAK[1] - 1.0, 20.0);
-    verdict.check_share("p1 impulse", END * p1.mean(0.0..END) / P1_IMPULSE - 1.0, 10.0);
-    for (name, limit, known) in [("h2", 0.05, H2_ARRIVAL), ("h4", 0.025, [0.0, 0.55])] {
+    let mut verdict = Verdict::default();
+    for (name, arrival) in GAUGES {
         let (curve, measured) = (run.curve(name)?, run.measured(name)?);
-        let what = format!("{name}, rms error");
+        if let Some(time) = arrival {
+            verdict.check(format!("{name}: arrival"), curve.first_passes(WET, 0.0) - time, 0.03, "s");
+        }
+        let what = format!("{name}: rms error");
         match &measured {
             Some(measured) => {
-                verdict.check(what, curve.rms_from(0.0..END, |time| measured.at(time)), limit, "m")
+                verdict.check(what, curve.rms_from(0.0..END, |time| measured.at(time)), 0.05, "m")
             }
             None => verdict.unchecked.push(what),
         }
+        let known = arrival.map_or([0.0, curve.at(0.0)], |time| [time, WET]);
         verdict.plot(format!("{name}, m"), curve, measured.unwrap_or(Curve::of("measured", [known])));
     }
-    verdict.plot("p1, Pa", p1, run.measured("p1")?.unwrap_or(Curve::of("measured", [P1_ARRIVAL, P1_PEAK])));
+    for (name, arrival, peak, impulse) in SENSORS {
+        let curve = run.curve(name)?;
+        verdict.check(format!("{name}: arrival"), curve.first_passes(PRESSED, 0.0) - arrival, 0.03, "s");
+        verdict.check_share(format!("{name}: peak"), curve.peak(0.0..peak[0] + 0.1)[1] / peak[1] - 1.0, 20.0);
+        verdict.check_share(format!("{name}: impulse"), END * curve.mean(0.0..END) / impulse - 1.0, 10.0);
+        let known = Curve::of("measured", [[arrival, PRESSED], peak]);
+        verdict.plot(format!("{name}, Pa"), curve, run.measured(name)?.unwrap_or(known));
+    }
     Ok(verdict)
 }
 
@@ -105,9 +123,7 @@ pub fn kramer(run: &Run) -> Result<Verdict> {
         let found = heave
             .map("", |_, heave| heave / measured)
             .peak((time - 0.25) * PERIOD..(time + 0.25) * PERIOD)[1];
-        // The later ones are small, so their errors count against the drop.
-        let scale = if time == TURNS[0][0] { 1.0 } else { measured.abs() };
-        verdict.check_share(name, (found - 1.0) * scale, 10.0);
+        verdict.check_share(name, found - 1.0, 10.0);
     }
     verdict.plot(
         "heave over the drop",

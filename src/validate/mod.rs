@@ -132,23 +132,25 @@ impl Run<'_> {
     }
 }
 
-/// Each measured column, and the file of `--data` that holds it.
-const MEASURED: [(&str, &str); 4] = [
-    ("h2", "kleefsman_2005_heights.csv"),
-    ("h4", "kleefsman_2005_heights.csv"),
-    ("p1", "kleefsman_2005_pressures.csv"),
-    ("p", "sloshing_spheric10_pressure.csv"),
+/// Each file of `--data`, and its measured columns.
+const MEASURED: [(&str, &[&str]); 3] = [
+    ("kleefsman_2005_heights.csv", &["h1", "h2", "h3", "h4"]),
+    ("kleefsman_2005_pressures.csv", &["p1", "p2", "p3", "p4", "p5", "p6", "p7", "p8"]),
+    ("sloshing_spheric10_pressure.csv", &["p"]),
 ];
 
 /// Finds a fault in the data before the long runs do.
 pub fn check_data(folder: &Path) -> Result<()> {
-    MEASURED.iter().try_for_each(|(column, _)| measured(folder, column).map(drop))
+    MEASURED
+        .iter()
+        .flat_map(|(_, columns)| *columns)
+        .try_for_each(|column| measured(folder, column).map(drop))
 }
 
 fn measured(folder: &Path, column: &str) -> Result<Curve> {
     let file = LinkedFile::new(
         folder,
-        MEASURED.iter().find(|(name, _)| *name == column).map_or("", |(_, file)| file),
+        MEASURED.iter().find(|(_, columns)| columns.contains(&column)).map_or("", |(file, _)| file),
     );
     let found = Table::read(&file).and_then(|table| Curve::from_table(&table)).and_then(|curves| {
         curves.into_iter().find(|curve| curve.name == column).ok_or(format!("it has no column `{column}`"))

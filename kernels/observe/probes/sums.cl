@@ -64,7 +64,7 @@ kernel void sum_probe(PROBE_ARGUMENTS, uint number, global const float4 *phase, 
                 FOR_EACH_IMAGE(here.xyz, &params, image) push_on(&on_tank, image, i, viscosity, relief, 0, PASS_FORCES, &params);
                 push = on_tank.push;
             } else if (OBJECTS && (probe->solid == NO_SOLID || probe->solid == solid)) {
-                Beside beside = solid_beside(solid, here.xyz, surface[i], &world, &params);
+                Beside beside = solid_beside(solid, here.xyz, surface[i], weight_of(i, position, phase, status, &params), &world, &params);
                 push_on(&within, unmirrored(here.xyz), i, viscosity, relief, &beside, PASS_FORCES, &params);
                 FOR_EACH_IMAGE(here.xyz, &params, image) push_on(&on_tank, image, i, viscosity, relief, &beside, PASS_FORCES, &params);
                 push = probe->solid == solid ? push_of_solid(here.xyz, beside, &world, &params) : on_tank.push;

@@ -41,12 +41,15 @@ pub fn upgrade(mut session: Value) -> Value {
             "limiting_speed": status["fastest"].as_u64().map(|bits| f32::from_bits(bits as u32)),
         },
         "particles": { "alive": status["count"], "born": status["born"], "next_id": status["next_id"] },
-        "liquid": {
+        "live": {
             "ro0": liquid["ro0"],
             "support": liquid["support"],
             "k": liquid["k"],
             "stiffness_ratio": status["firmness"],
-            "measured": { "specific_energy": liquid["head"]["held"], "pressures": [], "last_answer": [0, 0] },
+            "specific_energy": liquid["head"]["held"],
+            "pressures": [],
+            "strain_before_rise": 0,
+            "energy_before_rise": liquid["head"]["held"],
             "particles_to_fit": liquid["count"],
             "has_dye": state["has_dye"],
         },
@@ -91,6 +94,7 @@ fn jet(nozzle: &Value) -> Value {
         "layers": nozzle["layers"],
         "to_empty": nozzle["to_empty"],
         "back_pressure": nozzle["heads"],
-        "sensed": [nozzle["pressure_sum"], nozzle["sensed"]],
+        "pressure_sum": nozzle["pressure_sum"],
+        "particles_sensed": nozzle["sensed"],
     })
 }

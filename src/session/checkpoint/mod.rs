@@ -30,15 +30,30 @@ pub struct Checkpoint {
 struct Manifest {
     #[serde(flatten)]
     bookmark: Bookmark,
-    /// The entry that holds each array. One that is not listed starts as zeros, so a new field needs no new format.
+    /// The entry that holds each array. One that came with a later version starts as zeros, so a new field needs no new format.
     arrays: BTreeMap<String, String>,
+}
+
+impl Manifest {
+    fn fault(&self) -> Option<String> {
+        let missing =
+            ["position", "velocity", "id"].into_iter().find(|name| !self.arrays.contains_key(*name));
+        let impossible = self.bookmark.state.impossible_key();
+        missing
+            .map(|name| format!("it lists no array `{name}`"))
+            .or(impossible.map(|key| format!("its `{key}` is out of range")))
+    }
 }
 
 impl Checkpoint {
     /// `overrides` are the arguments of `--set`.
     pub fn open(path: &Path, overrides: &[String]) -> Result<Self> {
         let upgrade = |format, manifest| if format == 1 { format_1::upgrade(manifest) } else { manifest };
-        let (archive, manifest) = Archive::open(path, upgrade)?;
+        let (archive, manifest): (_, Manifest) = Archive::open(path, upgrade)?;
+        if let Some(fault) = manifest.fault() {
+            let error = Error::input(format!("{} holds no possible run: {fault}", path.display()));
+            return Err(error.help("mend the program that wrote it: docs/checkpoints.md gives the format"));
+        }
         let scene = SceneSource::new(Location::Checkpoint(path.into()), &[])?.load()?;
         let changes = scene.parse_changes(overrides)?;
         Ok(Self { model: Model::new(&scene, DEFAULT_PARTICLES)?, changes, archive, manifest })

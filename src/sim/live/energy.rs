@@ -2,7 +2,6 @@
 //! The default stiffness follows from it.
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
 use crate::geometry::Bounds;
 use crate::sim::model::{Model, SPACE};
@@ -10,7 +9,8 @@ use crate::sim::model::{Model, SPACE};
 /// With no gravity and no motion, the liquid is as stiff as it would be under this gravity, m/s².
 const LEAST_GRAVITY: f64 = 0.5;
 
-/// It rises once the run measures this many times as much, and then at most doubles. It sinks to within the second.
+/// It rises once the run measures this many times as much, and sinks to within the second. From one reading to the
+/// next, a pressure at most doubles it; it follows the liquid's speed at once.
 const RISES_AT: f64 = 1.15;
 const SINKS_TO: f64 = 1.08;
 const FASTEST_RISE: f64 = 2.0;
@@ -26,14 +26,15 @@ const UNANSWERED_RISE: f64 = 4.0;
 const ANSWER: f64 = 0.1;
 
 /// What the run has measured.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Measured {
     /// The specific energy that the stiffness is set for.
     pub specific_energy: f64,
     /// The last few readings of the mean |p| / ρ.
     pub pressures: Vec<f64>,
     /// The strain when it last answered, and the specific energy then.
-    pub last_answer: [f64; 2],
+    pub strain_before_rise: f64,
+    pub energy_before_rise: f64,
 }
 
 /// What the scene itself shows: the highest fall under `gravity`, and the fastest thing in it. `swell` is the
@@ -61,18 +62,69 @@ impl Measured {
     pub fn take(&mut self, pressure: f64, kinetic: f64, strain: f64) {
         self.pressures.push(pressure);
         self.pressures.drain(..self.pressures.len().saturating_sub(LASTING));
-        let lasting =
-            self.pressures.iter().copied().reduce(f64::min).filter(|_| self.pressures.len() == LASTING);
-        // Still water's mean pressure is half of its highest.
-        let (found, held) = (2.0 * lasting.unwrap_or_default() + kinetic, self.specific_energy);
+        let (found, held) = (self.lasting_energy() + kinetic, self.specific_energy);
         let must_rise = found > RISES_AT * held;
-        if !must_rise && found < held || (strain - self.last_answer[0]).abs() > ANSWER * self.last_answer[0] {
-            self.last_answer = [strain, held];
+        let has_answered = (strain - self.strain_before_rise).abs() > ANSWER * self.strain_before_rise;
+        if found < held || has_answered {
+            (self.strain_before_rise, self.energy_before_rise) = (strain, held);
         }
         self.specific_energy = if must_rise {
-            found.min(FASTEST_RISE * held).min(UNANSWERED_RISE * self.last_answer[1]).max(held).max(kinetic)
+            found.min(FASTEST_RISE * held).min(self.most_unanswered()).max(held).max(kinetic)
         } else {
             (found / SINKS_TO).clamp(SINKING * held, held)
         };
+    }
+
+    /// Whether the pressure calls for a stiffer liquid, which has been found not to help.
+    pub fn is_trapped(&self) -> bool {
+        self.lasting_energy() > RISES_AT * self.specific_energy
+            && self.specific_energy >= self.most_unanswered()
+    }
+
+    /// Still water's mean pressure is half of its highest.
+    fn lasting_energy(&self) -> f64 {
+        let least = self.pressures.iter().copied().reduce(f64::min);
+        2.0 * least.filter(|_| self.pressures.len() == LASTING).unwrap_or_default()
+    }
+
+    fn most_unanswered(&self) -> f64 {
+        UNANSWERED_RISE * self.energy_before_rise
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Starts at an energy of 1. `pressure` gets the reading's number, and the energy that the stiffness is set for.
+    fn after(readings: u32, pressure: impl Fn(u32, f64) -> f64) -> Measured {
+        let mut measured = Measured { specific_energy: 1.0, ..Measured::default() };
+        for reading in 0..readings {
+            let (held, pressure) = (measured.specific_energy, pressure(reading, measured.specific_energy));
+            measured.take(pressure, 0.0, pressure / held);
+            measured.specific_energy = measured.specific_energy.max(1.0);
+        }
+        measured
+    }
+
+    #[test]
+    fn it_follows_a_load_that_lasts_up_and_down_again() {
+        let load = |reading, _| if reading < 20 { 50.0 } else { 5.0 };
+        for (readings, highest) in [(20, 100.0), (200, 10.0)] {
+            let measured = after(readings, load);
+            assert!((measured.specific_energy / highest - 1.0).abs() < 0.15 && !measured.is_trapped());
+        }
+    }
+
+    #[test]
+    fn it_ignores_an_impact() {
+        let impact = |reading, _| if (5..7).contains(&reading) { 500.0 } else { 0.5 };
+        assert!((1..20).all(|readings| after(readings, impact).specific_energy == 1.0));
+    }
+
+    #[test]
+    fn it_stops_rising_where_the_strain_does_not_answer() {
+        let measured = after(100, |_, stiffness| 3.0 * stiffness);
+        assert!(measured.specific_energy == UNANSWERED_RISE && measured.is_trapped(), "{measured:?}");
     }
 }

@@ -1,7 +1,7 @@
 //! How far the settings can take effect, and what the user is told about that.
 
 use super::{LiveValues, liquids};
-use crate::param::{MATERIAL_PARAMS, Param, Settings, fluid};
+use crate::param::{MATERIAL_PARAMS, Param, Settings, fluid, solver};
 use crate::scene::MOST_DENSITY_RATIO;
 use crate::sim::model::resolution::widest_support;
 use crate::sim::model::{DEFAULT_SUPPORT, Model, SPACE, SUPPORT_LIMITS};
@@ -50,6 +50,10 @@ impl LiveValues {
             );
             limits.push(Limit { param: &fluid::k, message });
         }
+        if let Some(cause) = self.why_too_soft(settings).filter(|_| settings.fluid.k.is_none()) {
+            let message = format!("The liquid is squeezed by more than solver.compression: {cause}");
+            limits.push(Limit { param: &solver::compression, message });
+        }
         for (number, liquid) in liquids(model, settings, ro0).iter().enumerate().skip(1) {
             let (param, ro0) = (MATERIAL_PARAMS[number][0], liquid.mass_ratio * ro0);
             if (ro0 / settings.material(number).ro0 - 1.0).abs() > 0.01 {
@@ -61,6 +65,14 @@ impl LiveValues {
             }
         }
         limits
+    }
+
+    fn why_too_soft(&self, settings: &Settings) -> Option<&'static str> {
+        if self.measured.is_trapped() {
+            return Some("it is trapped in too little room, where no stiffness helps");
+        }
+        (self.allowed_k(settings) < self.needed_k(self.specific_energy(), settings))
+            .then_some("it is already as stiff as real water")
     }
 
     /// What the user would otherwise take for a fault.
@@ -97,9 +109,13 @@ impl LiveValues {
             .min(widest_support(&model.scene) / self.spacing)
     }
 
+    fn needed_k(&self, specific_energy: f64, settings: &Settings) -> f64 {
+        self.stiffness_times_compression(specific_energy) / settings.solver.compression
+    }
+
     pub(super) fn allowed_k(&self, settings: &Settings) -> f64 {
-        let [expected, measured] = [self.expected_energy, self.specific_energy()]
-            .map(|energy| self.stiffness_times_compression(energy) / settings.solver.compression);
+        let [expected, measured] =
+            [self.expected_energy, self.specific_energy()].map(|energy| self.needed_k(energy, settings));
         let wanted = settings.fluid.k.unwrap_or(measured.min(REAL_STIFFNESS).max(expected));
         wanted.max(LEAST_STIFFNESS * self.expected_energy)
     }

@@ -143,6 +143,16 @@ impl LiveValues {
         2.0 * sums.slope / (sums.moment * self.h().powi(2))
     }
 
+    /// Half the fastest at which explicit viscosity makes a mode decay, 1/s.
+    pub(super) fn viscous_rate(&self) -> f64 {
+        self.diffusion_rate() * self.extremes().diffusivity
+    }
+
+    /// Sound and an explicit viscosity act on the same modes: (step / sound)² + step · rate = 1.
+    pub(super) fn step_beside_sound(&self, rate: f64) -> f64 {
+        if self.is_incompressible { rate.recip() } else { 2.0 / (rate + rate.hypot(2.0 / self.sound_step())) }
+    }
+
     /// The mean that k allows.
     pub fn compression(&self) -> f64 {
         self.stiffness_times_compression(self.specific_energy()) / self.k

@@ -21,7 +21,7 @@ use self::supply::Supply;
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Shape};
 use crate::param::{Method, Value, fluid};
-use crate::scene::{Emitter, Fill, Scene, meshes};
+use crate::scene::{Emitter, Scene, meshes};
 use crate::text;
 
 #[derive(Clone, Debug)]
@@ -154,7 +154,7 @@ impl Model {
 
     /// The greatest speed that the scene gives anything.
     pub fn fastest_at_start(&self) -> f64 {
-        self.scene.fills.iter().map(Fill::top_speed).fold(self.top_speed, f64::max)
+        self.scene.fills.iter().map(|fill| fill.top_speed(self.scene.tank())).fold(self.top_speed, f64::max)
     }
 }
 

@@ -1,4 +1,4 @@
-//! All that depends on the number of dimensions.
+//! The number of dimensions, and the measures that follow from it. Kernels get it as `DIMENSIONS`.
 
 use std::f64::consts::PI;
 

@@ -1,4 +1,4 @@
-//! Free bodies: see `kernels/solids/bodies.cl` and `film.cl`.
+//! Free bodies: see `kernels/physics/bodies.cl` and `film.cl`.
 
 use super::{Declaration, Physics};
 use crate::error::Result;
@@ -18,6 +18,7 @@ pub static DECLARATION: Declaration = Declaration {
     name: "the bodies",
     is_on: |now| now.model.has_bodies(),
     fields: &[],
+    takes_over: None,
     longest_step: |now| now.step,
     build: |gpu, model| Ok(Box::new(Bodies::new(gpu, model)?)),
 };
@@ -30,7 +31,7 @@ pub struct Bodies {
 
 impl Bodies {
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
-        let program = Program::build(gpu, recipe_of(&["solids/bodies.cl", "solids/film.cl"], model))?;
+        let program = Program::build(gpu, recipe_of(&["physics/bodies.cl", "physics/film.cl"], model))?;
         let kernel = |name| Kernel::new(&program, name, "solids");
         Ok(Self {
             find_contacts: kernel("find_contacts")?,

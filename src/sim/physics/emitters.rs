@@ -1,4 +1,4 @@
-//! Emitters: see `kernels/flow/`.
+//! Emitters: see `kernels/physics/emitters.cl`.
 
 use super::{Declaration, Physics};
 use crate::error::Result;
@@ -10,9 +10,10 @@ pub static DECLARATION: Declaration = Declaration {
     name: "the emitters",
     is_on: |now| !now.model.scene.emitters.is_empty(),
     fields: &[MostPressure],
+    takes_over: None,
     longest_step: |now| now.step,
     build: |gpu, model| {
-        let program = Program::build(gpu, recipe_of(&["flow/emit.cl"], model))?;
+        let program = Program::build(gpu, recipe_of(&["physics/emitters.cl"], model))?;
         let kernel = |name| Kernel::new(&program, name, "emitters");
         Ok(Box::new(Jets {
             advance: kernel("advance_jets")?,

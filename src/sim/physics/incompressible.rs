@@ -1,7 +1,7 @@
 //! The pressure solves of `solver.method = "dfsph"`: see `kernels/physics/incompressible.cl`.
 
 use super::bodies::Bodies;
-use super::{Conditions, Declaration, Physics};
+use super::{Conditions, Declaration, Physics, Term};
 use crate::error::Result;
 use crate::gpu::{Buffer, Chain, Gpu, Group, Kernel, Program};
 use crate::sim::model::Model;
@@ -33,6 +33,7 @@ pub static DECLARATION: Declaration = Declaration {
     name: "the pressure solves",
     is_on: |now| now.live.is_incompressible,
     fields: &[DivergenceShare, PressureRange, SolvedPressures, PressureChange, Predicted],
+    takes_over: Some(Term::Pressure),
     longest_step: |&Conditions { live, step, .. }| {
         (FALL_PER_STEP * live.spacing / live.fall_speed()).clamp(step, MOST_SOUND_STEPS * step)
     },

@@ -10,6 +10,7 @@ pub static DECLARATION: Declaration = Declaration {
     name: "the dye",
     is_on: |now| now.live.liquids.len() > 1 || now.live.has_dye,
     fields: &[Phase],
+    takes_over: None,
     longest_step: |now| now.step,
     build: |gpu, model| {
         let program = Program::build(gpu, recipe_of(&["physics/mixture.cl"], model))?;

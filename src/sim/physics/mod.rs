@@ -5,7 +5,7 @@ mod emitters;
 mod incompressible;
 mod mixture;
 mod tension;
-pub mod viscous;
+mod viscous;
 
 use super::live::LiveValues;
 use super::model::Model;
@@ -29,9 +29,18 @@ pub struct Declaration {
     pub is_on: fn(&Conditions) -> bool,
     /// The particles' fields that it needs, besides those of every run.
     pub fields: &'static [Field],
+    /// The term that the step's own stages then leave to it.
+    pub takes_over: Option<Term>,
     /// The longest step with this model, s.
     pub longest_step: fn(&Conditions) -> f64,
     pub build: fn(&Gpu, &Model) -> Result<Box<dyn Physics>>,
+}
+
+/// Those that the stages find explicitly, unless a model solves for them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Term {
+    Pressure,
+    Viscosity,
 }
 
 #[derive(Clone, Copy)]

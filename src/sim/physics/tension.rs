@@ -17,6 +17,7 @@ pub static DECLARATION: Declaration = Declaration {
     name: "surface tension",
     is_on: |now| now.live.extremes().tension > 0.0,
     fields: &[Acceleration, Exposure],
+    takes_over: None,
     longest_step: |now| {
         now.step.min(CAPILLARY * (now.live.spacing.powi(3) / now.live.extremes().tension).sqrt())
     },

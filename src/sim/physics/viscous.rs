@@ -1,6 +1,6 @@
 //! The viscous solve, for viscosity that would shorten the step.
 
-use super::{Conditions, Declaration, Physics};
+use super::{Conditions, Declaration, Physics, Term};
 use crate::error::Result;
 use crate::gpu::{Group, Kernel, Program};
 use crate::sim::live::LiveValues;
@@ -31,8 +31,9 @@ const MOST_REGISTERS: u32 = 80;
 pub static DECLARATION: Declaration = Declaration {
     name: "the viscosity",
     // The explicit term knows only one viscosity.
-    is_on: |now| now.live.liquids.len() > 1 || now.step * explicit_rate(now.live) > TAKES_OVER,
+    is_on: |now| now.live.liquids.len() > 1 || now.step * now.live.viscous_rate() > TAKES_OVER,
     fields: &[OddStage, EvenStage],
+    takes_over: Some(Term::Viscosity),
     longest_step: cheapest_step,
     build: |gpu, model| {
         let recipe = recipe_of(&["physics/viscous.cl"], model).with_registers(MOST_REGISTERS);
@@ -48,16 +49,6 @@ struct ViscousSolve {
     check_pace: Kernel,
     stages: u32,
     scale: f32,
-}
-
-/// Half the fastest at which the explicit term makes a mode decay, 1/s.
-pub fn explicit_rate(live: &LiveValues) -> f64 {
-    live.diffusion_rate() * live.extremes().diffusivity
-}
-
-/// Sound and an explicit viscosity act on the same modes: (step / sound)² + step · rate = 1.
-pub fn step_beside_sound(live: &LiveValues, rate: f64) -> f64 {
-    if live.is_incompressible { rate.recip() } else { 2.0 / (rate + rate.hypot(2.0 / live.sound_step())) }
 }
 
 /// Σ weight · q^`power` over the neighbours, for the weight (1 − q)².
@@ -83,7 +74,7 @@ fn range_of(stages: u32) -> f64 {
 /// The step that costs least for its length.
 fn cheapest_step(&Conditions { live, step, .. }: &Conditions) -> f64 {
     let rate = fastest_rate(live);
-    let with_one = step.min(step_beside_sound(live, rate / 2.0)).min(ONE_STAGE / rate);
+    let with_one = step.min(live.step_beside_sound(rate / 2.0)).min(ONE_STAGE / rate);
     let longest =
         if live.is_incompressible { step } else { step.min(LEFT_TO_SOUND.sqrt() * live.sound_step()) };
     let with_more = (LEAST_STAGES..=MOST_STAGES).map(|stages| (stages, longest.min(range_of(stages) / rate)));

@@ -26,7 +26,7 @@ impl Simulation {
     pub(super) fn seed(&self) -> Result<usize> {
         let (mut chunk, mut placed) = (Vec::new(), 0);
         seed::for_each_particle(&self.model, &self.live, |position, fill| {
-            let velocity = fill.velocity_at(position + self.model.origin).as_vec3();
+            let velocity = fill.velocity_at(position + self.model.origin, self.model.scene.tank()).as_vec3();
             chunk.push(Seed { position: position.as_vec3(), velocity, phase: fill.phase });
             if chunk.len() == CHUNK {
                 self.place(placed, &chunk)?;

@@ -75,8 +75,8 @@ fields! {
     Velocity = "velocity": Vec4, Carried;
     Id = "id": u32, Fixed, whole("id", None);
     /// The mean of the neighbours' velocities less its own, and how fast they part from it.
-    Roughness = "roughness": Vec4, Carried;
-    /// The suction that it may have, as a pressure.
+    Jitter = "jitter": Vec4, Carried;
+    /// The suction that its distance from the air allows it, as a pressure. The air's own pressure limits it too.
     LeastPressure = "least_pressure": f32, Carried;
     /// 1 if the air does not reach it: see `kernels/step/suction.cl`.
     Airless = "airless": f32, Carried;
@@ -119,7 +119,7 @@ impl Field {
         Self::Position,
         Self::Velocity,
         Self::Id,
-        Self::Roughness,
+        Self::Jitter,
         Self::LeastPressure,
         Self::Airless,
         Self::SortKeys,

@@ -52,6 +52,7 @@ pub struct State {
     pub in_use: usize,
     /// The steps before this one. `None` in those before the run, which leave the clock alone.
     pub step_number: Option<u64>,
+    pub has_pressure_solve: bool,
     /// Counts after the hash; after the scan, where each cell's particles start.
     pub cell_start: Buffer<u32>,
     pub map: Buffer<u64>,
@@ -78,6 +79,7 @@ impl State {
             particles: Particles::new(gpu, layout.slots),
             in_use: 0,
             step_number: None,
+            has_pressure_solve: false,
             cell_start: Buffer::new(gpu, layout.cells)?,
             map: Buffer::new(gpu, layout.slots * layout.map_words)?,
             map_extent: Buffer::new(gpu, layout.slots)?,
@@ -92,7 +94,7 @@ impl State {
 
     /// Whether a solve finds this step's pressure. Before the run, the equation of state always does.
     pub fn solves_pressure(&self) -> bool {
-        self.step_number.is_some() && self.particles[Field::SolvedPressures].is_some()
+        self.step_number.is_some() && self.has_pressure_solve
     }
 
     pub fn write_liquids(&mut self, live: &LiveValues) -> Result<()> {

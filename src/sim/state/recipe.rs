@@ -3,7 +3,7 @@
 use super::clock::{MAX_STEP_GROWTH, TICKS_PER_SECOND};
 use super::{MAP_WORDS, fields, grid, solids, structs};
 use crate::gpu::Recipe;
-use crate::sim::model::Model;
+use crate::sim::model::{Model, SPACE};
 
 /// A kernel gets the registers of its hungriest branch. That is the one for the few particles beside
 /// a wall or a solid, and would halve how many of the others run at once.
@@ -16,6 +16,7 @@ pub fn recipe_of(files: &[&'static str], model: &Model) -> Recipe {
     solids::define(if model.has_objects() { recipe.with_registers(MOST_REGISTERS) } else { recipe })
         .generate("generated/structs.cl", structs::c_declarations())
         .generate("generated/fields.cl", fields::c_macros())
+        .define("DIMENSIONS", SPACE.dimensions)
         .define("PERIODIC_X", x)
         .define("PERIODIC_Y", y)
         .define("PERIODIC_Z", z)

@@ -109,7 +109,7 @@ pub fn traffic_of(stage: &str) -> Option<f64> {
         "scan" => 3.0 * table,
         "sort" => 2.0 * (carried + key) + 3.0 * word,
         "neighbours, density" => carried + 2.0 * (record + word) + source + map,
-        "acceleration, kick" => 3.0 * record + bytes(Field::Roughness) + word + source + map,
+        "acceleration, kick" => 3.0 * record + bytes(Field::Jitter) + word + source + map,
         _ => return None,
     })
 }

@@ -11,7 +11,7 @@ pub use schedule::Schedule;
 use self::stages::Stages;
 use super::live::LiveValues;
 use super::model::Model;
-use super::physics::{Conditions, Declaration, Physics};
+use super::physics::{Conditions, Declaration, Physics, Term};
 use super::state::{State, grid};
 use crate::error::Result;
 use crate::gpu::Gpu;
@@ -58,6 +58,7 @@ impl Step {
             self.models[place].1.follow(&Conditions { model, live, step: schedule.step });
         }
         state.params = params::params(model, live, &schedule);
+        state.has_pressure_solve = schedule.solves_for(Term::Pressure);
         state.grid = grid::layout(model, &state.layout, live.h());
         state.particles.keep_only(&schedule.fields(model))?;
         state.write_liquids(live)

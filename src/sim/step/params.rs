@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::schedule::{MAX_MOVE, Schedule};
 use crate::sim::live::LiveValues;
 use crate::sim::model::{Model, close_packed_weight};
-use crate::sim::physics::viscous;
+use crate::sim::physics::Term;
 use crate::sim::state::solids::{field_scale, impulse_buckets};
 use crate::sim::state::structs::Params;
 
@@ -50,7 +50,7 @@ pub fn params(model: &Model, live: &LiveValues, schedule: &Schedule) -> Params {
         inverse_ro0: live.ro0.recip() as f32,
         k: live.k as f32,
         viscosity,
-        explicit_viscosity: if schedule.has(&viscous::DECLARATION) { 0.0 } else { viscosity },
+        explicit_viscosity: if schedule.solves_for(Term::Viscosity) { 0.0 } else { viscosity },
         air_pressure: live.air_pressure as f32,
         skin_pressure: (live.ro0 * live.capillary_energy()) as f32,
         friction: live.friction as f32,

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::param::fluid;
 use crate::sim::live::LiveValues;
 use crate::sim::model::Model;
-use crate::sim::physics::{Conditions, DECLARATIONS, Declaration, viscous};
+use crate::sim::physics::{Conditions, DECLARATIONS, Declaration, Term};
 use crate::sim::state::Field;
 use crate::text;
 
@@ -34,8 +34,8 @@ impl Schedule {
                 schedule.models.push(declaration);
             }
         }
-        if !schedule.has(&viscous::DECLARATION) {
-            schedule.step = schedule.step.min(viscous::step_beside_sound(live, viscous::explicit_rate(live)));
+        if !schedule.solves_for(Term::Viscosity) {
+            schedule.step = schedule.step.min(live.step_beside_sound(live.viscous_rate()));
         }
         schedule.set(
             schedule.step.min((MAX_MOVE * live.spacing / live.gravity.length()).sqrt() / 2.0),
@@ -60,6 +60,10 @@ impl Schedule {
 
     pub(super) fn has(&self, declaration: &Declaration) -> bool {
         self.models.iter().any(|model| std::ptr::eq(*model, declaration))
+    }
+
+    pub(super) fn solves_for(&self, term: Term) -> bool {
+        self.models.iter().any(|model| model.takes_over == Some(term))
     }
 
     /// Those that the particles need.

@@ -87,14 +87,16 @@ impl Stages {
     pub fn map_and_density(&self, state: &State) -> Result<()> {
         let (p, keeps_pressure) = (&state.particles, u32::from(state.solves_pressure()));
         let fields = Group([&p[Tags], &p[Surface], &p[NearestSolid], &state.sources, &p[PressureRange]]);
-        self.map_and_density
-            .launch(state.in_use, &[&state.neighbours(), &p.carried(), &fields, &keeps_pressure])
+        self.map_and_density.launch(
+            state.in_use,
+            &[&state.neighbours(), &state.world.arguments(), &p.carried(), &fields, &keeps_pressure],
+        )
     }
 
     pub fn accelerate_and_kick(&self, state: &State) -> Result<()> {
         let State { hand, world, sources, particles: p, .. } = state;
         let from = Group([&p[Position], sources, &p[Surface], &p[NearestSolid], &p[Phase], &p[Acceleration]]);
-        let to = Group([&p[Velocity], &p[Roughness], &p[LeastPressure]]);
+        let to = Group([&p[Velocity], &p[Jitter], &p[LeastPressure]]);
         self.accelerate_and_kick
             .launch(state.in_use, &[&state.neighbours(), hand, &world.arguments(), &from, &to])
     }

@@ -23,6 +23,9 @@ use crate::sim::state::Field::{NearestSolid, Position, Surface, Velocity};
 use crate::sim::state::structs::{Moment, Totals};
 use crate::sim::state::{State, recipe_of};
 
+/// The same on every device: the stiffness follows these sums, so their rounding must not depend on the count of cores.
+const SUMMING_TEAMS: usize = 512;
+
 pub struct Observer {
     write_vertices: Kernel,
     write_samples: Kernel,
@@ -44,7 +47,7 @@ impl Observer {
             write_samples: kernel("write_samples")?,
             count_in_bins: kernel("count_in_bins")?,
             summarise: kernel("summarise")?,
-            totals: Buffer::new(gpu, gpu.team_count())?,
+            totals: Buffer::new(gpu, SUMMING_TEAMS)?,
         })
     }
 }

@@ -4,7 +4,8 @@
 use glam::{DVec3, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use crate::sim::live::Measured;
+use crate::param::MAX_PARTICLES;
+use crate::sim::model::SUPPORT_LIMITS;
 use crate::sim::state::structs::{self, Rotor};
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -12,7 +13,7 @@ pub struct Record {
     pub(super) basis: Basis,
     pub(super) clock: Clock,
     pub(super) particles: Particles,
-    pub(super) liquid: Liquid,
+    pub(super) live: Live,
     pub(super) tank: Tank,
     /// The solids, then the drains.
     pub(super) solids: Vec<Solid>,
@@ -51,14 +52,19 @@ pub struct Particles {
 
 /// The values that ease toward their settings.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Liquid {
+pub struct Live {
     pub ro0: f64,
     /// h in spacings.
     pub support: f64,
     pub k: f64,
     /// That which a pressure solve plans for, over k.
     pub stiffness_ratio: f32,
-    pub measured: Measured,
+    /// What the stiffness is set for, J/kg, and the last readings of the mean |p| / ρ that it follows.
+    pub specific_energy: f64,
+    pub pressures: Vec<f64>,
+    /// The mean strain and the specific energy from which a rise of the stiffness is counted.
+    pub strain_before_rise: f64,
+    pub energy_before_rise: f64,
     /// The count that ro0 leaves room for.
     pub particles_to_fit: u64,
     pub has_dye: bool,
@@ -90,7 +96,8 @@ pub struct Jet {
     /// The pressure before it, over the highest that the scene should reach: the mean over time, and the last step's
     /// sum and count.
     pub back_pressure: f32,
-    pub sensed: [u32; 2],
+    pub pressure_sum: u32,
+    pub particles_sensed: u32,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
@@ -100,6 +107,25 @@ pub struct Pose {
     rotation: Vec4,
     velocity: Vec3,
     spin: Vec3,
+}
+
+impl Record {
+    /// The first key with a value that no run can have had.
+    pub fn impossible_key(&self) -> Option<&'static str> {
+        let Self { basis, clock, live, .. } = self;
+        let is_positive = |value: f64| (value as f32).is_normal() && value > 0.0;
+        let keys = [
+            ("basis.particle_mass", is_positive(basis.particle_mass)),
+            ("basis.capacity", (basis.particles_at_start..=MAX_PARTICLES).contains(&basis.capacity)),
+            ("clock.last_step", is_positive(clock.last_step.into())),
+            ("live.ro0", is_positive(live.ro0)),
+            // A narrow tank may hold it below the least that a scene may ask for.
+            ("live.support", (1.0..=*SUPPORT_LIMITS.end()).contains(&live.support)),
+            ("live.k", is_positive(live.k)),
+            ("live.specific_energy", is_positive(live.specific_energy)),
+        ];
+        keys.into_iter().find_map(|(key, is_possible)| (!is_possible).then_some(key))
+    }
 }
 
 impl From<structs::Pose> for Pose {

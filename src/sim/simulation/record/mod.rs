@@ -7,6 +7,7 @@ pub use format::Record;
 use super::{Foam, Simulation};
 use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Gpu};
+use crate::sim::live::Measured;
 use crate::sim::model::Model;
 use crate::sim::state::fields::Life;
 use crate::sim::state::particles::chunks;
@@ -32,7 +33,7 @@ impl Record {
             count: particles.alive,
             born: particles.born,
             next_id: particles.next_id,
-            stiffness_ratio: self.liquid.stiffness_ratio,
+            stiffness_ratio: self.live.stiffness_ratio,
             tank: TankFrame { pose, last_pose, shift, shift_rate, tilt, tilt_rate, ..TankFrame::default() },
             ..Status::default()
         };
@@ -56,7 +57,8 @@ impl Simulation {
             layers,
             to_empty,
             back_pressure,
-            sensed: [pressure_sum, sensed],
+            pressure_sum,
+            particles_sensed: sensed,
         };
         Ok(Record {
             basis: format::Basis {
@@ -72,12 +74,15 @@ impl Simulation {
                 limiting_speed: f32::from_bits(status.fastest),
             },
             particles: format::Particles { alive: status.count, born: status.born, next_id: status.next_id },
-            liquid: format::Liquid {
+            live: format::Live {
                 ro0: live.ro0,
                 support: live.support,
                 k: live.k,
                 stiffness_ratio: status.stiffness_ratio,
-                measured: live.measured.clone(),
+                specific_energy: live.measured.specific_energy,
+                pressures: live.measured.pressures.clone(),
+                strain_before_rise: live.measured.strain_before_rise,
+                energy_before_rise: live.measured.energy_before_rise,
                 particles_to_fit: live.count,
                 has_dye: live.has_dye,
             },
@@ -160,17 +165,28 @@ impl Simulation {
             film_on_tank: solid.film_force_on_tank,
             ..Body::default()
         }))?;
-        let nozzle =
-            |&format::Jet { speed, layers, to_empty, back_pressure, sensed: [pressure_sum, sensed] }| {
-                Nozzle { speed, layers, to_empty, back_pressure, pressure_sum, sensed, ..Nozzle::default() }
-            };
+        let nozzle = |&format::Jet {
+                          speed,
+                          layers,
+                          to_empty,
+                          back_pressure,
+                          pressure_sum,
+                          particles_sensed: sensed,
+                      }| {
+            Nozzle { speed, layers, to_empty, back_pressure, pressure_sum, sensed, ..Nozzle::default() }
+        };
         state.emitters.nozzles.write(0, &Vec::from_iter(record.jets.iter().map(nozzle)))?;
         self.probes.iter_mut().for_each(|probes| probes.recent.clone_from(&record.probe_rows));
 
-        let (live, saved) = (&mut self.live, &record.liquid);
+        let (live, saved) = (&mut self.live, &record.live);
         (live.ro0, live.support, live.k) = (saved.ro0, saved.support, saved.k);
-        (live.measured, live.count, live.has_dye) =
-            (saved.measured.clone(), saved.particles_to_fit, saved.has_dye);
+        (live.count, live.has_dye) = (saved.particles_to_fit, saved.has_dye);
+        live.measured = Measured {
+            specific_energy: saved.specific_energy,
+            pressures: saved.pressures.clone(),
+            strain_before_rise: saved.strain_before_rise,
+            energy_before_rise: saved.energy_before_rise,
+        };
         live.take_at_once(&self.model, &self.settings);
         // The mouse lets go.
         (self.clock, self.gesture, self.is_easing, self.is_restored) = (clock, Gesture::None, true, true);

@@ -15,7 +15,7 @@ pub struct Particle {
     pub density: f64,
     pub pressure: f64,
     /// As the step before found them.
-    pub roughness: DVec3,
+    pub jitter: DVec3,
     pub agitation: f64,
 }
 
@@ -106,7 +106,7 @@ impl Reference<'_> {
         self.particles.iter().map(moment).collect()
     }
 
-    /// What the step leaves for the next one: each particle's roughness and agitation.
+    /// What the step leaves for the next one: each particle's jitter and agitation.
     pub fn disorder(&self) -> Vec<(DVec3, f64)> {
         let (all, h, scale) = (self.with_images(true), self.h(), self.slope_scale());
         let weights = self.on_lattice(|point| wendland_slope(point.length() / h)) - wendland_slope(0.0);
@@ -145,7 +145,7 @@ impl Reference<'_> {
             let suction = (particle.pressure / particle.density.powi(2)).min(0.0);
             let against_clumping =
                 -2.0 * ((layers - 5.0) / 20.0).clamp(0.0, 1.0) * suction * offsets / weights;
-            let filter = f64::from(params.filter_scale) * bulk * relief(particle) * particle.roughness;
+            let filter = f64::from(params.filter_scale) * bulk * relief(particle) * particle.jitter;
             (stress, particle.flip * (filter + against_clumping))
         };
         let acceleration = |(index, me): (usize, &Particle)| {

@@ -86,7 +86,7 @@ fn read(simulation: &Simulation, [of_position, of_velocity]: [Version; 2]) -> Re
     };
     let (position, velocity) = (values(Field::Position, of_position), values(Field::Velocity, of_velocity));
     let (pressure, density) = (values(Field::Position, Last), values(Field::Velocity, Last));
-    let roughness = values(Field::Roughness, Sorted);
+    let jitter = values(Field::Jitter, Sorted);
     let particle = |index: usize| Particle {
         position: position[index].truncate(),
         velocity: velocity[index].truncate(),
@@ -94,8 +94,8 @@ fn read(simulation: &Simulation, [of_position, of_velocity]: [Version; 2]) -> Re
         flip: DVec3::ONE,
         density: density[index].w,
         pressure: pressure[index].w * density[index].w.powi(2),
-        roughness: roughness[index].truncate(),
-        agitation: roughness[index].w,
+        jitter: jitter[index].truncate(),
+        agitation: jitter[index].w,
     };
     Reference { simulation, particles: (0..COUNT).map(particle).collect() }
 }
@@ -269,9 +269,9 @@ fn acceleration_and_kick_match_brute_force() {
                 "{found} is not {expected}"
             );
         }
-        let found = simulation.state.particles.read::<Vec4>(Field::Roughness, 0..COUNT).unwrap();
-        for (found, (roughness, agitation)) in found.into_iter().map(Vec4::as_dvec4).zip(before.disorder()) {
-            let expected = roughness.extend(agitation);
+        let found = simulation.state.particles.read::<Vec4>(Field::Jitter, 0..COUNT).unwrap();
+        for (found, (jitter, agitation)) in found.into_iter().map(Vec4::as_dvec4).zip(before.disorder()) {
+            let expected = jitter.extend(agitation);
             assert!(
                 found.distance(expected) < rounding * (expected.length() + 0.01),
                 "{found} is not {expected}"
