@@ -4,6 +4,7 @@
 #include "lib/team.cl"
 #include "lib/phase.cl"
 #include "neighbours/around.cl"
+#include "solids/mirror.cl"
 #include "solids/obstacles.cl"
 
 // A face with liquid all along it sees more than this share of the rest density.
@@ -58,7 +59,7 @@ kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const St
         float3 normal = unit(rotate_by(rotation, surface_of(&solids[body].form, patch.xyz, 0.0f, false, &world, &params).normal));
         uint obstacle = across_gap(marks, point, normal, &world, &params);
         if (obstacle == NO_OBSTACLE) continue;
-        lanes weight = 0.0f, pressure = 0.0f, density = 0.0f, wet = 0.0f;
+        lanes weight = 0.0f, heeded = 0.0f, pressure = 0.0f, density = 0.0f, wet = 0.0f;
         FOR_EACH_NEAR(point, position, pair) {
             lanes share = smoothing(pair.distance_squared, &params);
             Lanes4 wall = load_lanes(surface, pair.index);
@@ -67,13 +68,16 @@ kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const St
             lanes summed = load_lanes(velocity, pair.index).w;
             lanes depth = dot3(pair.offset, broadcast(gravity)) - dot(gravity, arm);
             weight += share;
+            wet += share * facing * facing;
+            // In a corner of the solids the density falls short, and the pressure with it.
+            share *= IS_IN_CORNER(square_of((Lanes3){wall.x, wall.y, wall.z})) ? (lanes)(1e-4f) : (lanes)(1.0f);
+            heeded += share;
             density += share * own_density;
             pressure += share * (summed * summed * pair.w + own_density * depth);
-            wet += share * facing * facing;
         }
         float per_weight = params.density_scale * params.inverse_ro0 / WET_SHARE;
         float soaked = patch.w * fmin(per_weight * total(weight), 1.0f);
-        float scale = soaked / at_least(total(weight), 1e-9f);
+        float scale = soaked / at_least(total(heeded), 1e-13f);
         areas += (float2)(soaked, patch.w);
         liquid += scale * (float2)(total(pressure), total(density));
         dry[n] = (float4)(normal * patch.w * at_least(1.0f - per_weight * total(wet), 0.0f), obstacle < FACES ? 1.0f : 0.0f);

@@ -11,8 +11,8 @@
 // A solve starts from this share of its last pressure. More would feed the slow modes that it does not reach.
 #define WARM_START 0.5f
 
-// No mode answers a pressure more strongly than this over k · sound_step². The explicit step relies on the same.
-#define STRONGEST_MODE 2.5f
+// No mode answers a pressure more strongly than this over k · sound_step², with a margin.
+#define STRONGEST_MODE 3.4f
 
 // Of the iteration's momentum. With less, some modes overshoot enough to flip from step to step.
 #define NU 0.75f

@@ -44,7 +44,7 @@ INLINE void add_drag(Drag *drag, Image image, uint i, float4 own, float viscosit
             float4 wall = (float4)(image.flip, 1.0f) * surface[i];
             Lanes4 other_wall = load_lanes(surface, pair.index);
             weight *= visibility_of(pair.offset, wall, other_wall, params).seen;
-            Lanes3 normal = broadcast(wall.xyz), offset = image_offset(pair, wall, other_wall);
+            Lanes3 normal = broadcast(wall.xyz), offset = flat_image_offset(pair, wall, other_wall);
             lanes distance_squared = pair.distance_squared < grid.h_squared ? dot3(offset, offset) : pair.distance_squared;
             float3 past = velocity - image.flip * solid_velocity;
             Lanes3 sliding = add_scaled(broadcast((1.0f - slip) * past), slip, relative_to_image(past, relative, normal, 1.0f));

@@ -10,7 +10,7 @@
 #define COMPRESSION_STEPS 0x1p15f
 
 // A bucket holds the impulse, its moment, and the liquid's added mass along and about each principal axis.
-// Then come the sum of the compressions of the particles beside the body, and their count.
+// Then come the sum of the compressions of the particles beside the body, their count, and the added mass across the axes.
 INLINE global int *bucket_of(uint solid, uint bucket, const World *world, const Params *params) {
     return world->impulses + (solid * params->impulse_buckets + bucket) * IMPULSE_VALUES;
 }
@@ -43,7 +43,8 @@ INLINE void push_back(uint solid, uint particle, float3 point, float3 change, fl
     global int *sums = bucket_of(solid, particle % params->impulse_buckets, world, params);
     add_rounded(sums, impulse);
     add_rounded(sums + 3, cross(arm, impulse));
-    add_rounded(sums + 6, MASS_STEPS * (stiff * row_sums(normal) + sticky));
+    add_rounded(sums + 6, MASS_STEPS * (stiff * normal * normal + sticky));
+    add_rounded(sums + 14, MASS_STEPS * stiff * normal.yzx * normal.zxy);
     add_rounded(sums + 9, MASS_STEPS * (stiff * row_sums(cross(arm, normal)) + sticky * length_squared(arm)));
 }
 
@@ -75,8 +76,10 @@ INLINE Load take_load(uint body, const World *world, const Params *params) {
     global int *sums = bucket_of(body, 0, world, params);
     float radius = world->solids[body].radius;
     float per_impulse = params->mass * sqrt(params->k) / IMPULSE_STEPS, per_mass = params->mass / MASS_STEPS;
+    // The same bound, but after the sum: on a round body the parts across the axes cancel.
+    float3 across = fabs(as_float3(vload3(0, sums + 14))), added_mass = as_float3(vload3(2, sums)) + across.yzx + across.zxy;
     Load load = {per_impulse * as_float3(vload3(0, sums)), per_impulse * radius * as_float3(vload3(1, sums)),
-                 per_mass * as_float3(vload3(2, sums)), per_mass * radius * radius * as_float3(vload3(3, sums)),
+                 per_mass * added_mass, per_mass * radius * radius * as_float3(vload3(3, sums)),
                  as_float(sums[13]) > 0.0f ? params->packing + as_float(sums[12]) / (COMPRESSION_STEPS * as_float(sums[13])) : 0.0f};
     for (int value = 0; value < IMPULSE_VALUES; value++) sums[value] = 0;
     return load;

@@ -32,14 +32,25 @@ INLINE float4 locate(float3 point, bool exact, uchar *nearest, const World *worl
 }
 
 // Where walls meet, the blend of their normals is shorter than 1.
-INLINE bool is_in_corner(float4 surface) { return length_squared(surface.xyz) < 0.8f; }
+#define IS_IN_CORNER(normal_squared) ((normal_squared) < 0.8f)
 
-INLINE Lanes3 normals_apart(float4 own, Lanes4 other) { return (Lanes3){own.x - other.x, own.y - other.y, own.z - other.z}; }
+INLINE bool is_in_corner(float4 surface) { return IS_IN_CORNER(length_squared(surface.xyz)); }
+
+// It is 0 with a neighbour that is beside no solid.
+INLINE Lanes3 normals_apart(float4 own, Lanes4 other) {
+    lanes has_normal = square_of((Lanes3){other.x, other.y, other.z}) > 1e-20f ? (lanes)(1.0f) : (lanes)(0.0f);
+    return (Lanes3){has_normal * (own.x - other.x), has_normal * (own.y - other.y), has_normal * (own.z - other.z)};
+}
 
 // Twice the way by which the wall has curved away between two particles: t² / R, for a distance t along a radius R.
-// It is negative in a hollow, and 0 with a neighbour that is beside no solid.
-INLINE lanes curving_of(Pair pair, float4 own, Lanes4 other) {
-    return square_of((Lanes3){other.x, other.y, other.z}) > 1e-20f ? dot3(pair.offset, normals_apart(own, other)) : (lanes)(0.0f);
+// It is negative in a hollow.
+INLINE lanes curving_of(Pair pair, float4 own, Lanes4 other) { return dot3(pair.offset, normals_apart(own, other)); }
+
+// How far a neighbour's image is from where it should be, in spacings. Images follow no hollow; and they follow a bulge
+// only while the two normals are nearly alike, which they are not round an edge or a rim.
+INLINE lanes misfit_of(Pair pair, float4 own, Lanes4 other, const Params *params) {
+    lanes turn = square_of(normals_apart(own, other));
+    return positive_part(-curving_of(pair, own, other)) / params->spacing + turn * turn;
 }
 
 // Images follow only a convex wall. In a corner, CORNER_ROUNDING stands for the second wall.
@@ -51,10 +62,13 @@ INLINE lanes image_distance_squared(Pair pair, float4 own, Lanes4 other) {
     return pair.distance_squared + 4.0f * own.w * other.w + (own.w + other.w) * bulge_of(pair, own, other);
 }
 
-// From a neighbour's image to the particle. Along a convex wall it is stretched as that distance is.
+// From a neighbour's image in a flat wall to the particle.
+INLINE Lanes3 flat_image_offset(Pair pair, float4 own, Lanes4 other) { return add_scaled(pair.offset, 2.0f * other.w, broadcast(own.xyz)); }
+
+// Along a convex wall it is stretched as that distance is.
 INLINE Lanes3 image_offset(Pair pair, float4 own, Lanes4 other) {
     lanes stretch = bulge_of(pair, own, other) > 0.0f ? 0.5f * (own.w + other.w) : (lanes)(0.0f);
-    return add_scaled(add_scaled(pair.offset, stretch, normals_apart(own, other)), 2.0f * other.w, broadcast(own.xyz));
+    return add_scaled(flat_image_offset(pair, own, other), stretch, normals_apart(own, other));
 }
 
 INLINE Lanes3 reflected(Lanes3 v, Lanes3 normal) { return add_scaled(v, -2.0f * dot3(v, normal), normal); }

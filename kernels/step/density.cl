@@ -13,12 +13,12 @@ INLINE float pressure_of(float density, float last_density, const Params *params
     return params->k * (density - params->ro0 + params->sound_damping * (density - last_density));
 }
 
-// Σ W, Σ slope · r and Σ slope · r ⊗ r, before their scales; and by slope, how far a solid curves toward the neighbours.
+// Σ W, Σ slope · r and Σ slope · r ⊗ r, before their scales; and by slope, the misfit of the images in a solid.
 typedef struct {
     lanes weight;
     Lanes3 offset;
     TensorLanes moment;
-    lanes hollow;
+    lanes misfit;
 } Surroundings;
 
 #define NO_SURROUNDINGS ((Surroundings){0.0f, {0.0f, 0.0f, 0.0f}, {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}}, 0.0f})
@@ -38,7 +38,7 @@ INLINE void count_beside_solid(Surroundings *sums, Image image, uint i, float3 h
     FOR_EACH_NEIGHBOUR(i, here, image.position, position, pair) {
         Lanes4 other = load_lanes(surface, pair.index);
         lanes seen = visibility_of(pair.offset, own, other, params).seen;
-        sums->hollow += seen * smoothing_slope(fast_sqrt(pair.distance_squared), params) * positive_part(-curving_of(pair, own, other));
+        sums->misfit += seen * smoothing_slope(fast_sqrt(pair.distance_squared), params) * misfit_of(pair, own, other, params);
         count_in(sums, seen, times_each(image.flip, pair.offset), pair.distance_squared, params);
         count_in(sums, seen, times_each(image.flip, image_offset(pair, own, other)),
                  image_distance_squared(pair, own, other), params);
@@ -86,12 +86,13 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global con
     pressure = fmin(at_least(pressure, range.x), range.y);
 
     float3 offsets = total3(sums.offset);
-    float trust = is_beside_solid ? trust_in_images(total(sums.hollow), is_in_a_corner, &params) : 1.0f;
-    float depth = trust * depth_of(least, &params);
+    float trust = is_beside_solid ? trust_in_images(total(sums.misfit), is_in_a_corner, &params) : 1.0f;
+    // Under suction nothing else keeps the particles in order, however poor the images.
+    float depth = (pressure < 0.0f ? 1.0f : trust) * depth_of(least, &params);
     float3 shifted = here + shift_of(offsets, last_jitter.w, depth, status->drift, &params);
     if (map_holds_at(shifted, here, map_extent[i], &grid)) here = shifted;
     float4 place = (float4)(here, pressure / (density * density));
-    Tensor stress = scaled(correction_of(moment, pressure, last_jitter.w, &params), trust / (density * density));
+    Tensor stress = scaled(correction_of(moment, pressure, last_jitter.w, keeps_pressure, &params), trust / (density * density));
     float3 filter = params.filter_scale * bulk_of(moment, &params) * relief_of(density, &params) * last_jitter.xyz;
     // The forces share the reaction of this out over the neighbours.
     float3 own_push = filter + params.mean_scale * against_clumping(place.w, offsets, depth);

@@ -50,6 +50,7 @@ typedef struct {
     float3 velocity;
     float slip;       // From 1 (free slip) to −1 (no slip).
     float weight;     // Of the liquid toward the solid, as a rise of p/ρ² in each metre.
+    bool is_smooth;   // A mesh's curvature is too noisy to push by: it would pin particles to the wall.
     float push;       // Along its normal.
     float3 drag;      // The rest of its push.
     float3 by_normal; // The work to turn the particle's normal.
@@ -140,7 +141,7 @@ INLINE void push_on(Sums *all, Image image, uint i, float viscosity, float relie
             lanes load = image_slope * pressure, bulge = bulge_of(pair, wall, other_wall), depths = wall.w + other_wall.w;
             lanes bending = bulge > 0.0f ? 0.5f * load * depths : (lanes)(0.0f);
             direct.push = add_scaled(add_scaled(direct.push, load, pair.offset), bending, normals_apart(wall, other_wall));
-            by_normal = add_scaled(by_normal, bending, pair.offset);
+            if (beside->is_smooth) by_normal = add_scaled(by_normal, bending, pair.offset);
             solid_push += load * (2.0f * other_wall.w + 0.5f * bulge);
             squeeze += image_slope * 2.0f * (wall.w + other_wall.w);
             if (!PRESSURE_ONLY) {
@@ -186,7 +187,8 @@ INLINE float3 weight_of(uint i, global const float4 *restrict position, global c
 INLINE Beside solid_beside(uint solid, float3 point, float4 surface, float3 weight, const World *world, const Params *params) {
     float3 velocity = surface_velocity(solid, point, surface, world, params);
     float toward = -dot(weight, surface.xyz) * params->inverse_ro0;
-    return (Beside){surface, velocity, slip_of(solid, world, params), toward, 0.0f, (float3)(0.0f), (float3)(0.0f), 0.0f, 0.0f};
+    bool is_smooth = world->solids[solid].form.kind != FORM_FIELD;
+    return (Beside){surface, velocity, slip_of(solid, world, params), toward, is_smooth, 0.0f, (float3)(0.0f), (float3)(0.0f), 0.0f, 0.0f};
 }
 
 INLINE float3 push_of_solid(float3 point, Beside beside, const World *world, const Params *params) {

@@ -3,7 +3,7 @@
 #include "step/forces.cl"
 
 // The move is the acceleration times this share of the square of sound's step, and at most so many spacings.
-#define SETTLING_SHARE 0.7f
+#define SETTLING_SHARE 0.5f
 #define FARTHEST_MOVE 0.2f
 
 // Gives each particle the velocity with which the next drift makes that move.

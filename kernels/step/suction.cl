@@ -21,11 +21,10 @@ INLINE bool is_at_free_surface(Tensor moment, float density, bool is_in_corner, 
     return is_in_corner ? density < FREE_SURFACE * params->ro0 : determinant(moment) < to_the_dimensions(FREE_SURFACE);
 }
 
-// Where the wall model leaves the density short, which is no suction. Between a free body and something else, real liquid
-// seeps in where no particle fits (see `physics/film.cl`); and a mesh's hollow edges lack the rounding of `nearer`.
+// Where the wall model leaves the density short, which is no suction: in a corner of the solids, and between a free body
+// and the tank. There real liquid seeps in where no particle fits (see `physics/film.cl`).
 INLINE bool is_in_crevice(float3 point, float4 surface, uint solid, const World *world, const Params *params) {
-    if (!is_free(solid, world)) return is_in_corner(surface) && world->solids[solid].form.kind == FORM_FIELD;
-    return is_in_corner(surface) || walls_near(point, params).axes != 0;
+    return is_in_corner(surface) || (is_free(solid, world) && walls_near(point, params).axes != 0);
 }
 
 // A gap that opens within the liquid holds no air, so suction goes on acting there and closes it. Air reaches

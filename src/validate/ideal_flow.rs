@@ -7,13 +7,15 @@ use super::{Run, Verdict};
 use crate::error::Result;
 use crate::session::Curve;
 
+/// Of one liquid above the floor, from its potential energy.
+fn mean_height(run: &Run) -> Curve {
+    run.total("", |total| (total.energy / run.mass - total.rms_speed.powi(2) / 2.0) / gravity(run.scene))
+}
+
 pub fn still_water(run: &Run) -> Result<Verdict> {
     let (mut verdict, speed) = (Verdict::default(), run.total("rms speed", |total| total.rms_speed));
     verdict.check_within("rms speed at the end", speed.mean(0.95 * run.end()..run.end()), [0.0, 0.01], "m/s");
-    // Half of the depth is the mean height, which gives the potential energy.
-    let weight = run.mass * gravity(run.scene);
-    let level = run.total("level", |total| 2.0 * total.energy / weight);
-    verdict.check_share("level", level.at(run.end()) / depth(run.scene) - 1.0, 2.0);
+    verdict.check_share("level", 2.0 * mean_height(run).at(run.end()) / depth(run.scene) - 1.0, 2.0);
     verdict.plot("rms speed, m/s", &speed, speed.map("theory", |_, _| 0.0));
     Ok(verdict)
 }
@@ -68,6 +70,7 @@ pub fn taylor_green(run: &Run) -> Result<Verdict> {
 /// A sphere takes half of its volume of liquid along.
 pub fn spheres(run: &Run) -> Result<Verdict> {
     let (mut verdict, liquid) = (Verdict::default(), run.scene.settings.fluid.ro0);
+    let middle = mean_height(run);
     for solid in &run.scene.solids {
         let (height, radius) =
             (run.curve(&format!("{}.y", solid.name))?, solid.shape.bounds().size().y / 2.0);
@@ -75,7 +78,9 @@ pub fn spheres(run: &Run) -> Result<Verdict> {
         let exact = gravity(run.scene) * (liquid - density) / (density + liquid / 2.0);
         // Over half a radius it has no wake yet.
         let early = (radius / exact.abs()).sqrt();
-        let found = height.acceleration(0.0..early);
+        // The water that carries it sinks and rings by some millimetres as it packs, so this is its way through the water.
+        let found =
+            height.map("", |time, now| now * middle.at(0.0) / middle.at(time)).acceleration(0.0..early);
         verdict.check_share(format!("{}: first acceleration", solid.name), found / exact - 1.0, 15.0);
         // Its top breaks the surface, or it lands, perhaps on one layer of particles.
         let (place, goal, limits) = if exact > 0.0 {

@@ -5,7 +5,9 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
 use tempfile::tempdir;
+use undine::output::{Archive, ArchiveWriter};
 
 use crate::support::*;
 
@@ -173,6 +175,21 @@ fn a_checkpoint_of_format_1_goes_on_as_its_scene_does() {
     assert_within("the block's height, in spacings", (height(&resumed) - height(&afresh)) / 0.025, 1.0);
 }
 
+const FORMAT_2: &str = "tests/checkpoints/format-2.undine";
+
+/// It was written from `SCENE` at 0.15 s, and the figures are those that its run reported.
+#[test]
+fn a_checkpoint_of_format_2_opens_whole() {
+    let checkpoint = undine::session::Checkpoint::open(Path::new(FORMAT_2), &[]).unwrap();
+    let report = undine::session::Session::resume(&gpu(), &checkpoint).unwrap().report().unwrap();
+    let block = &report.solids[0];
+    assert_eq!((report.particles, report.steps, report.seconds), (1334, 71, 0.1519517507404089));
+    let found = [report.energy, report.rms_speed, block.position[1], block.rotation[0], block.spin[2]];
+    for (found, written) in found.iter().zip([17.96945, 0.4056423, 0.1425383, -0.1199269, 3.375569]) {
+        assert_within("format 2", found / written - 1.0, 1e-5);
+    }
+}
+
 /// The figures are those that the version which wrote each file reported for it.
 #[test]
 fn checkpoints_of_format_1_open_whole() {
@@ -232,4 +249,22 @@ fn a_truncated_altered_or_newer_checkpoint_is_refused_as_that() {
     std::io::Write::write_all(&mut newer, br#"{ "format": 3 }"#).unwrap();
     assert!(refusal(newer.finish().unwrap().get_ref()).contains("newer"));
     assert!(refusal(SCENE.as_bytes()).contains("not a checkpoint"));
+}
+
+#[test]
+fn a_checkpoint_with_a_value_that_no_run_can_have_had_is_refused_by_its_key() {
+    let (_, good) = Archive::open::<Value>(Path::new(FORMAT_2), |_, session| session).unwrap();
+    for (pointer, value, expected) in [
+        ("/state/live/k", Value::from(0), "`live.k`"),
+        ("/state/live/support", Value::from(1e9), "`live.support`"),
+        ("/state/basis/capacity", Value::from(u64::MAX), "`basis.capacity`"),
+        ("/state/clock/last_step", Value::from(-1), "`clock.last_step`"),
+        ("/arrays", Value::Object(Default::default()), "`position`"),
+    ] {
+        let (mut session, file) = (good.clone(), temporary(".undine", ""));
+        *session.pointer_mut(pointer).unwrap() = value;
+        ArchiveWriter::new(file.path(), &session).unwrap().finish().unwrap().draft.keep().unwrap();
+        let message = undine::session::Checkpoint::open(file.path(), &[]).unwrap_err().message;
+        assert!(message.contains(expected), "{message}");
+    }
 }

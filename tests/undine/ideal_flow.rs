@@ -31,6 +31,34 @@ fn a_dam_break_and_a_spinning_blob_gain_no_energy() {
 }
 
 #[test]
+fn an_eddy_fits_the_part_of_its_fill_that_is_in_the_tank() {
+    let hash_with = |fill: &str| {
+        let text = format!(
+            "domain.max = [0.2, 0.3, 0.1]\nfluid.spacing = 0.02\nfill = [{{ {fill}, eddy = [0, 0, 0.1] }}]"
+        );
+        session(&text, &[]).simulation.state_hash().unwrap()
+    };
+    assert_eq!(hash_with("min = [-1, -1, -1], max = [1, 0.2, 1]"), hash_with("max = [0.2, 0.2, 0.1]"));
+}
+
+/// It would need a suction of 0.147 ρω²L², which is five times what the air allows.
+#[test]
+fn a_blob_that_spins_too_fast_for_the_air_to_hold_keeps_its_momentum() {
+    let text = "domain = { max = [1, 1, 0.07], periodic = ['z'], gravity = [0, 0, 0] }\nfluid.spacing = 0.01\n\
+                fill = [{ min = [0.4, 0.4, 0], max = [0.6, 0.6, 0.07], spin = [0, 0, 300] }]";
+    let mut session = session(text, &[]);
+    let start = session.simulation.summary().unwrap();
+    let particles = particles_at(&mut session, 0.002);
+    session.run_to(0.004).unwrap();
+    let end = session.simulation.summary().unwrap();
+    let least = particles.iter().map(|particle| particle.pressure).fold(0.0, f32::min);
+    assert!((-101_400.0..-90_000.0).contains(&least), "{least} Pa");
+    assert_within("its angular momentum", end.angular_momentum.z / start.angular_momentum.z - 1.0, 0.01);
+    let share = (end.energy + end.elastic_energy) / (start.energy + start.elastic_energy);
+    assert!((0.9..1.01).contains(&share), "{share}");
+}
+
+#[test]
 fn spheres_of_nearly_the_liquids_density_reach_the_surface_and_the_floor() {
     let text = "domain.max = [0.7, 0.8, 0.4]\nfluid.spacing = 0.02\nfill = [{ max = [0.7, 0.6, 0.4] }]\n\
                 solid = [{ center = [0.18, 0.2, 0.2], radius = 0.1, density = 950 },
@@ -61,8 +89,8 @@ fn a_siphon_runs_on_as_much_suction_as_the_air_allows() {
     };
     for method in ["solver.method=wcsph", "solver.method=dfsph"] {
         let (rise, crest) = run(&[method]);
-        // At least the weight of the liquid above the level, and at most that of the long leg.
-        assert!(rise < -0.02 && (-2400.0..-400.0).contains(&crest), "{method}: {rise} m, {crest} Pa");
+        // At least the weight of the liquid above the level, and at most that of the long leg and the level's speed head.
+        assert!(rise < -0.02 && (-4400.0..-400.0).contains(&crest), "{method}: {rise} m, {crest} Pa");
     }
     let (rise, crest) = run(&["domain.air_pressure=0"]);
     assert!(rise > -0.005 && crest >= 0.0, "{rise} m, {crest} Pa");

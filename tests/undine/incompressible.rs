@@ -1,5 +1,7 @@
 //! `solver.method = "dfsph"`
 
+use undine::sim::Summary;
+
 use crate::support::*;
 
 const DFSPH: &str = "solver.method=dfsph";
@@ -9,13 +11,14 @@ fn a_dam_break_holds_its_compression_gains_no_energy_and_ignores_batches() {
     for (compression, setting) in [(0.01, "solver.compression=0.01"), (0.0001, "solver.compression=0.0001")] {
         let start = || session("dam-break", &[DFSPH, setting, "fluid.spacing=0.04"]);
         let (mut watched, mut unwatched) = (start(), start());
-        let energy = watched.simulation.summary().unwrap().energy;
+        let whole = |summary: Summary| summary.energy + summary.elastic_energy;
+        let energy = whole(watched.simulation.summary().unwrap());
         let (mut squeezed, mut gained) = (Vec::new(), 0.0f64);
         for frame in 1..=100 {
             watched.run_to(0.01 * f64::from(frame)).unwrap();
             let summary = watched.simulation.summary().unwrap();
             squeezed.push(summary.mean_compression / compression);
-            gained = gained.max(summary.energy / energy - 1.0);
+            gained = gained.max(whole(summary) / energy - 1.0);
         }
         // With so few particles, one drop of spray in a corner passes the stiffer limit by itself, for a step.
         squeezed.sort_by(f64::total_cmp);

@@ -1,15 +1,21 @@
 //! `solver.compression` holds whatever causes the pressure.
 
+use undine::sim::Simulation;
+
 use crate::support::*;
 
 #[test]
 fn it_holds_under_a_piston_that_weighs_four_times_the_liquid() {
     let text = "domain.max = [0.16, 0.4, 0.16]\nfluid.spacing = 0.02\nfill = [{ max = [0.16, 0.2, 0.16] }]\n\
                 solid = [{ min = [0.002, 0.2, 0.002], max = [0.158, 0.3, 0.158], density = 7800 }]";
-    let mut session = session(text, &[]);
-    session.run_to(2.5).unwrap();
-    let compression = session.simulation.summary().unwrap().mean_compression;
-    assert!((0.003..0.01).contains(&compression), "{compression}");
+    for method in ["solver.method=wcsph", "solver.method=dfsph"] {
+        let mut session = session(text, &[method]);
+        let compression = mean((40..50).map(|twentieth| {
+            session.run_to(0.05 * f64::from(twentieth)).unwrap();
+            session.simulation.summary().unwrap().mean_compression
+        }));
+        assert!((0.003..0.01).contains(&compression), "{method}: {compression}");
+    }
 }
 
 #[test]
@@ -39,12 +45,15 @@ fn liquid_that_is_trapped_in_too_little_room_does_not_stiffen_for_ever() {
         lid.path().display()
     );
     let mut session = session(&text, &[]);
-    let [early, late] = [0.21, 0.25].map(|time| {
+    let [early, late] = [0.5, 0.6].map(|time| {
         session.run_to(time).unwrap();
         session.simulation.live.k
     });
     assert!(session.simulation.summary().unwrap().mean_compression > 0.02);
-    assert!(late <= 4.0 * early && late <= 2.2e6, "{early}, then {late}");
+    assert!(late <= 1.01 * early, "{early}, then {late}");
+    let Simulation { live, model, .. } = &session.simulation;
+    let limits = live.limits(model, &session.scene.settings);
+    assert!(limits[0].message.contains("trapped"), "{limits:?}");
 }
 
 #[test]

@@ -14,6 +14,8 @@
 // Solids have no images here, so liquid beside one is sampled this many spacings off it.
 #define STAND_OFF 1.0f
 
+INLINE float3 way_off(float4 wall, const Params *params) { return unit(wall.xyz) * at_least(STAND_OFF * params->spacing - wall.w, 0.0f); }
+
 // The velocity and pressure at `wanted`, as Shepard means. Each particle's pressure is carried to the
 // point along the hydrostatic gradient (Adami, Hu & Adams 2012), so a wall reads its own pressure.
 // Where there is no liquid, the pressure is DRY.
@@ -22,10 +24,14 @@ INLINE float4 liquid_at(float3 wanted, float share_of_kick, NEIGHBOUR_ARGUMENTS,
                         global const float4 *restrict velocity, global const float4 *restrict surface,
                         local float4 *shared, const World *world, const Params *params) {
     wanted = into_tank(wanted, 0.0f, params);
-    uchar solid = NO_SOLID;
+    uchar solid = NO_SOLID, other_solid;
     float4 wall = OBJECTS ? locate(wanted, false, &solid, world, params) : (float4)(0.0f);
-    wall.xyz *= native_rsqrt(length_squared(wall.xyz) + 1e-12f);
-    float3 shift = wall.xyz * at_least(STAND_OFF * params->spacing - wall.w, 0.0f), point = into_tank(wanted + shift, 0.0f, params);
+    float3 shift = way_off(wall, params);
+    wall.xyz = unit(wall.xyz);
+    // Out of a corner, one such move leaves it short of each wall.
+    float4 there = OBJECTS ? locate(wanted + shift, false, &other_solid, world, params) : wall;
+    if (is_in_corner(there) && dot(unit(there.xyz), wall.xyz) > 0.0f) shift += way_off(there, params);
+    float3 point = into_tank(wanted + shift, 0.0f, params);
     float3 gradient = params->ro0 * apparent_gravity(point, (float3)(0.0f), status);
     lanes weight = 0.0f, pressure = 0.0f, uncarried = 0.0f;
     Lanes3 speed = {0.0f, 0.0f, 0.0f};

@@ -16,9 +16,9 @@ const SINKS_TO: f64 = 1.08;
 const FASTEST_RISE: f64 = 2.0;
 const SINKING: f64 = 0.97;
 
-/// A pressure counts once it has lasted through this many readings. An impact passes sooner, and to stiffen
-/// the liquid while one squeezes it would add energy.
-const LASTING: usize = 3;
+/// The pressure that counts is the median of so many readings. That passes over an impact, during which to stiffen
+/// the liquid would add energy, and finds the middle of a load that bounces.
+const READINGS: usize = 5;
 
 /// Liquid that is trapped in too little room stays as squeezed however stiff it is. So the energy rises by no more
 /// than this factor until the strain has answered by this share.
@@ -61,7 +61,7 @@ impl Measured {
     /// Takes the means of |p| / ρ, of speed² / 2 in the tank, and of the strain.
     pub fn take(&mut self, pressure: f64, kinetic: f64, strain: f64) {
         self.pressures.push(pressure);
-        self.pressures.drain(..self.pressures.len().saturating_sub(LASTING));
+        self.pressures.drain(..self.pressures.len().saturating_sub(READINGS));
         let (found, held) = (self.lasting_energy() + kinetic, self.specific_energy);
         let must_rise = found > RISES_AT * held;
         let has_answered = (strain - self.strain_before_rise).abs() > ANSWER * self.strain_before_rise;
@@ -83,8 +83,9 @@ impl Measured {
 
     /// Still water's mean pressure is half of its highest.
     fn lasting_energy(&self) -> f64 {
-        let least = self.pressures.iter().copied().reduce(f64::min);
-        2.0 * least.filter(|_| self.pressures.len() == LASTING).unwrap_or_default()
+        let mut falling = self.pressures.clone();
+        falling.sort_by(|a, b| b.total_cmp(a));
+        2.0 * falling.get(READINGS / 2).copied().unwrap_or_default()
     }
 
     fn most_unanswered(&self) -> f64 {
@@ -114,6 +115,12 @@ mod tests {
             let measured = after(readings, load);
             assert!((measured.specific_energy / highest - 1.0).abs() < 0.15 && !measured.is_trapped());
         }
+    }
+
+    #[test]
+    fn it_finds_the_middle_of_a_load_that_bounces() {
+        let measured = after(60, |reading, _| 50.0 + 40.0 * (1.3 * f64::from(reading)).sin());
+        assert!((0.85..1.3).contains(&(measured.specific_energy / 100.0)), "{measured:?}");
     }
 
     #[test]

@@ -18,7 +18,7 @@ use crate::text;
 const STIFFNESS_PER_ENERGY: f64 = 0.72;
 
 /// An explicit step is at most this many times h / 2c.
-const COURANT: f64 = 1.2;
+const COURANT: f64 = 1.4;
 
 /// The specific energy that surface tension brings, in σ / (ρ Δ): that in the outermost layers of particles.
 const CAPILLARY_ENERGY: f64 = 2.0;

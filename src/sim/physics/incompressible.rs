@@ -14,10 +14,10 @@ use crate::sim::state::{State, recipe_of};
 const FALL_PER_STEP: f64 = 0.25;
 
 /// The step is at most this many of the explicit method's, which bounds the launches that it enqueues.
-const MOST_SOUND_STEPS: f64 = 16.0;
+const MOST_SOUND_STEPS: f64 = 14.0;
 
 /// The iterations that are enqueued, for each of those steps and besides.
-const ITERATIONS_PER_SOUND_STEP: f64 = 2.5;
+const ITERATIONS_PER_SOUND_STEP: f64 = 3.0;
 const SPARE_ITERATIONS: u32 = 2;
 
 /// The divergence solve gets one for so many: what it leaves, the density solve takes up.

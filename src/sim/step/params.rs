@@ -9,8 +9,8 @@ use crate::sim::physics::Term;
 use crate::sim::state::solids::{field_scale, impulse_buckets};
 use crate::sim::state::structs::Params;
 
-/// The share of a step's change of density that is added to the pressure.
-const SOUND_DAMPING: f64 = 0.3;
+/// The share d of a step's change of density that is added to the pressure. It shortens the longest stable step by √(1 + 2d).
+const SOUND_DAMPING: f64 = 0.15;
 
 /// The filter's rate, over that at which liquid at the fall speed passes particles; and the most of it in one step.
 const FILTER_RATE: f64 = 0.18;

@@ -134,7 +134,8 @@ impl Reference<'_> {
         // The stress over ρ², and the push that the neighbours take the reaction of.
         let source = |index: usize, particle: &Particle| {
             let ((moment, offsets), flip) = (moments[index], DMat3::from_diagonal(particle.flip));
-            let bulk = ((moment.determinant() - 0.166) / (0.343 - 0.166)).clamp(0.0, 1.0);
+            let [spray, top_layer] = [0.55f64, 0.7].map(|eigenvalue| eigenvalue.powi(3));
+            let bulk = ((moment.determinant() - spray) / (top_layer - spray)).clamp(0.0, 1.0);
             let order = 0.15 * (particle.pressure.abs() / live.ro0 + f64::from(params.layer_energy)).sqrt();
             let share = bulk * (1.5 - particle.agitation / order).clamp(0.0, 1.0);
             let correction =

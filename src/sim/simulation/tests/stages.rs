@@ -280,6 +280,27 @@ fn acceleration_and_kick_match_brute_force() {
     }
 }
 
+/// Once the random cloud has evened out, so that suction and the shift act; and with maps too, that lack room for some rows.
+#[test]
+fn liquid_with_no_walls_keeps_its_momentum() {
+    let set = [
+        "domain.periodic=[x, y, z]",
+        "domain.gravity=[0, 0, 0]",
+        "domain.max=[0.14, 0.11, 0.1]",
+        "fluid.k=500",
+    ];
+    for (device, words) in [(DEVICE.clone(), MAP_WORDS), (DEVICE.clone(), 2), (as_gpu(), 2)] {
+        let mut simulation = cloud(&device, 1, &set, 1.0, 0, words);
+        let [before, after] = [300, 30].map(|steps| {
+            simulation.advance(steps).unwrap();
+            Vec::from_iter(read(&simulation, [Last, Last]).particles.iter().map(|particle| particle.velocity))
+        });
+        let change = after.iter().sum::<DVec3>() - before.iter().sum::<DVec3>();
+        let speeds: f64 = after.iter().map(|velocity| velocity.length()).sum();
+        assert!(change.length() < 1e-5 * speeds, "{change} of {speeds}, with {words} words");
+    }
+}
+
 #[test]
 fn drift_moves_wraps_and_bounces() {
     let mut bounces = 0;

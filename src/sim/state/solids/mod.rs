@@ -25,7 +25,7 @@ use crate::sim::model::Model;
 const CONTACT_SLOTS: usize = 24;
 
 /// Four vectors and two numbers: see `kernels/solids/impulses.cl`.
-const IMPULSE_VALUES: usize = 14;
+const IMPULSE_VALUES: usize = 17;
 
 /// So few particles share a sum that it can neither overflow nor hold them up.
 pub fn impulse_buckets(model: &Model) -> usize {
