@@ -59,12 +59,13 @@ INLINE uint birth_slot(uint n, uint site, global const Status *status, global co
 }
 
 // A birth squeezes the liquid around it at once, which a stiff liquid would take as a blast. Elsewhere it is 0, for no limit.
+// It follows the measured pressure, or liquid under more than this would pour into the nozzle for ever.
 INLINE float most_pressure_at(float3 position, global const Emitter *emitters, global const Nozzle *nozzles, const Params *params) {
     for (uint n = 0; n < params->emitter_count; n++) {
         float3 direction = xyz(emitters[n].direction), offset = position - xyz(emitters[n].at);
         float along = dot(offset, direction), reach = nozzles[n].radius + params->h;
         if (nozzles[n].to_empty > 0.0f && fabs(along - params->spacing) < params->h && length_squared(offset) - along * along < reach * reach)
-            return (ALLOWED_IN_NOZZLE + 2.0f * STALLS_AT) * params->expected_pressure;
+            return (ALLOWED_IN_NOZZLE + 2.0f * STALLS_AT) * params->ro0 * params->specific_energy;
     }
     return 0.0f;
 }

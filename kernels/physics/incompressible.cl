@@ -11,7 +11,7 @@
 // A solve starts from this share of its last pressure. More would feed the slow modes that it does not reach.
 #define WARM_START 0.5f
 
-// No mode answers a pressure more strongly than this over k · sound_step², with a margin.
+// No mode answers a pressure more strongly than this over k · sound_step². The explicit step's limit shows about 2.5, in still water.
 #define STRONGEST_MODE 3.4f
 
 // Of the iteration's momentum. With less, some modes overshoot enough to flip from step to step.

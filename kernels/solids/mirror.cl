@@ -2,14 +2,12 @@
 // √(r² + 4 dᵢ dⱼ) from the particle, where d is each one's distance to the wall. That needs no plane,
 // so it serves for any shape; and it is the same from both ends, so it conserves energy.
 #include "lib/smoothing.cl"
+#include "lib/walls.cl"
 #include "neighbours/pairs.cl"
 #include "solids/forms.cl"
 
 // In spacings: it gives a particle in a right-angled corner the density of its three images.
 #define CORNER_ROUNDING 0.9f
-
-// In spacings: the least that `contact_margin` leaves.
-#define SOFTENED 0.2f
 
 // The normal and the distance of the solids around `point`, and which is the nearest.
 INLINE float4 locate(float3 point, bool exact, uchar *nearest, const World *world, const Params *params) {
@@ -25,7 +23,7 @@ INLINE float4 locate(float3 point, bool exact, uchar *nearest, const World *worl
     if (*nearest == NO_SOLID) return (float4)((float3)(0.0f), 1e3f * params->h);
     // In a tight corner the distance may fall below 0. This keeps it positive, with no kink, and leaves the layer at an
     // open wall alone: a percent of error in that layer's distance would set still water flowing along the wall.
-    float softened = SOFTENED * params->spacing;
+    float softened = LEAST_MARGIN * params->spacing;
     if (all.distance >= softened) return (float4)(all.normal, all.distance);
     float share = softened / (2.0f * softened - all.distance);
     return share * (float4)(share * all.normal, softened);

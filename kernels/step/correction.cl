@@ -27,8 +27,8 @@ INLINE float bulk_of(Tensor moment, const Params *params) { return rise_over(COR
 
 // In a hollow or at an edge the images are wrong by a share of the pressure. Corrected liquid bears no shear, so that
 // would stir it. The correction therefore fades with their misfit, which leaves more friction than error at any depth.
-INLINE float trust_in_images(float misfit, bool is_in_corner, const Params *params) {
-    return is_in_corner ? 0.0f : saturated(1.0f - misfit * params->slope_scale * params->inverse_ro0 * params->spacing * params->spacing / MOST_MISFIT);
+INLINE float trust_in_images(float misfit, bool is_cornered, const Params *params) {
+    return is_cornered ? 0.0f : saturated(1.0f - misfit * params->slope_scale * params->inverse_ro0 * params->spacing * params->spacing / MOST_MISFIT);
 }
 
 // p (M⁻¹ − I), as far as it applies. `agitation` is the neighbours' speed toward and away from the particle.

@@ -75,8 +75,8 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global con
     float density = params.density_scale * total(sums.weight);
     // At a free surface the sum falls short, where the liquid is no thinner.
     Tensor moment = scaled((Tensor){total3(sums.moment.diagonal), total3(sums.moment.across)}, params.slope_scale / at_least(density, params.ro0));
-    bool is_in_a_corner = is_beside_solid && is_in_corner(surface[i]);
-    bool is_airless = !is_at_free_surface(moment, density, is_in_a_corner, &params) || stays_airless(i, PASS_NEIGHBOURS, sorted_position, sorted_airless);
+    bool is_cornered = is_beside_solid && is_in_corner(surface[i]);
+    bool is_airless = !is_at_free_surface(moment, density, is_cornered, &params) || stays_airless(i, PASS_NEIGHBOURS, sorted_position, sorted_airless);
     float most = sorted_most_pressure ? sorted_most_pressure[i] : 0.0f;
     const World world = WORLD;
     bool holds_suction = is_airless && most == 0.0f && !(is_beside_solid && is_in_crevice(here, surface[i], nearest_solid[i], &world, &params));
@@ -86,7 +86,7 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global con
     pressure = fmin(at_least(pressure, range.x), range.y);
 
     float3 offsets = total3(sums.offset);
-    float trust = is_beside_solid ? trust_in_images(total(sums.misfit), is_in_a_corner, &params) : 1.0f;
+    float trust = is_beside_solid ? trust_in_images(total(sums.misfit), is_cornered, &params) : 1.0f;
     // Under suction nothing else keeps the particles in order, however poor the images.
     float depth = (pressure < 0.0f ? 1.0f : trust) * depth_of(least, &params);
     float3 shifted = here + shift_of(offsets, last_jitter.w, depth, status->drift, &params);

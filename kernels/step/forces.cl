@@ -49,7 +49,7 @@ typedef struct {
     float4 surface;
     float3 velocity;
     float slip;       // From 1 (free slip) to −1 (no slip).
-    float weight;     // Of the liquid toward the solid, as a rise of p/ρ² in each metre.
+    float gradient;   // The hydrostatic rise of p/ρ² in each metre toward the solid.
     bool is_smooth;   // A mesh's curvature is too noisy to push by: it would pin particles to the wall.
     float push;       // Along its normal.
     float3 drag;      // The rest of its push.
@@ -70,7 +70,7 @@ INLINE float wall_viscosity(float3 sliding, float viscosity, const Params *param
 // Liquid that falls freely has no pressure to carry there, so it is at most the original's own.
 INLINE lanes hydrostatic_rise(lanes pressure, lanes distance, const Beside *beside, const Params *params) {
     lanes most = fabs(pressure);
-    return clamp(2.0f * beside->weight / PUSH_UNIT(params) * distance, -most, most);
+    return clamp(2.0f * beside->gradient / PUSH_UNIT(params) * distance, -most, most);
 }
 
 // Laminar viscosity (Morris, Fox & Zhu 1997) pushes by this times Σ slope · (vⱼ − vᵢ).

@@ -17,8 +17,8 @@
 
 // In a corner of the solids, one image stands for several. That gives the right density but a flat M, so there the
 // density stands in for M's eigenvalues.
-INLINE bool is_at_free_surface(Tensor moment, float density, bool is_in_corner, const Params *params) {
-    return is_in_corner ? density < FREE_SURFACE * params->ro0 : determinant(moment) < to_the_dimensions(FREE_SURFACE);
+INLINE bool is_at_free_surface(Tensor moment, float density, bool is_cornered, const Params *params) {
+    return is_cornered ? density < FREE_SURFACE * params->ro0 : determinant(moment) < to_the_dimensions(FREE_SURFACE);
 }
 
 // Where the wall model leaves the density short, which is no suction: in a corner of the solids, and between a free body

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Session;
 use crate::error::Result;
 use crate::gpu::DeviceKind;
+use crate::param::solver;
 use crate::text;
 
 #[derive(Clone, Debug, Serialize)]
@@ -25,6 +26,9 @@ pub struct Report {
     pub energy: f64,
     pub state_hash: String,
     pub solids: Vec<SolidReport>,
+    /// Why `solver.compression` does not hold, which only the run could show.
+    #[serde(skip)]
+    too_soft: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -54,7 +58,12 @@ impl Session {
                 mass: solid.body.as_ref().map(|body| body.density * body.mass.volume),
             },
         );
+        let limits = simulation.live.limits(&simulation.model, &self.settings);
         Ok(Report {
+            too_soft: limits
+                .into_iter()
+                .find(|limit| limit.param == &solver::compression)
+                .map(|limit| limit.message),
             solids: solids.collect(),
             device: self.gpu.device.name.clone(),
             device_kind: self.gpu.device.kind,
@@ -78,7 +87,8 @@ impl Report {
     const CRUSHED: f64 = 0.25;
 
     pub fn warning(&self) -> Option<String> {
-        (self.mean_compression > Self::CRUSHED).then(|| format!("warning: the liquid is squeezed by {:.0}%, so the result is not physical: leave it room between the solids, or raise fluid.k", 100.0 * self.mean_compression))
+        let crushed = (self.mean_compression > Self::CRUSHED).then(|| format!("warning: the liquid is squeezed by {:.0}%, so the result is not physical: leave it room between the solids, or raise fluid.k", 100.0 * self.mean_compression));
+        crushed.or_else(|| self.too_soft.as_ref().map(|message| format!("warning: {message}")))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod experiments;
 mod ideal_flow;
+mod kleefsman;
 mod plot;
 mod series;
 mod theory;
@@ -41,7 +42,7 @@ pub const CASES: &[Case] = &[
     Case { name: "spinning-blob", seconds: 3.0, judge: ideal_flow::spinning_blob },
     Case { name: "torricelli", seconds: 1.2, judge: theory::torricelli },
     Case { name: "martin-moyce", seconds: 0.17, judge: experiments::martin_moyce },
-    Case { name: "kleefsman", seconds: 3.0, judge: experiments::kleefsman },
+    Case { name: "kleefsman", seconds: 3.0, judge: kleefsman::judge },
     Case { name: "spheric-10", seconds: 6.3, judge: experiments::spheric_10 },
     Case { name: "kramer", seconds: 1.8, judge: experiments::kramer },
     Case { name: "thick-channel", seconds: 0.02, judge: theory::poiseuille },

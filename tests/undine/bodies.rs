@@ -78,13 +78,14 @@ fn bodies_from_foam_to_steel_find_their_height() {
         let fastest = (0..300)
             .map(|n| pose_at(&mut session, 0, 0.01 * f64::from(n)).velocity.length())
             .fold(0.0, f64::max);
-        // A float rides the waves that it has made, and goes nowhere.
+        // A float rides the waves that it has made.
         let late =
             Vec::from_iter((0..=100).map(|n| pose_at(&mut session, 0, 3.0 + 0.01 * f64::from(n)).center));
-        let (height, drift) = (mean(late.iter().map(|at| at.y)), late[0].distance(late[100]));
+        let height = mean(late.iter().map(|at| at.y));
+        let speed = mean(late.windows(2).map(|pair| pair[0].distance(pair[1]) / 0.01));
         assert!(
-            fastest < 3.0 && drift < 0.15 && heights.contains(&height),
-            "{density}: {fastest} m/s, at {height} m, drifts {drift} m"
+            fastest < 3.0 && speed < if density < 1000.0 { 0.2 } else { 0.02 } && heights.contains(&height),
+            "{density}: {fastest} m/s, then {speed} m/s at {height} m"
         );
     }
 }

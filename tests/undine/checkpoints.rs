@@ -181,7 +181,15 @@ const FORMAT_2: &str = "tests/checkpoints/format-2.undine";
 #[test]
 fn a_checkpoint_of_format_2_opens_whole() {
     let checkpoint = undine::session::Checkpoint::open(Path::new(FORMAT_2), &[]).unwrap();
-    let report = undine::session::Session::resume(&gpu(), &checkpoint).unwrap().report().unwrap();
+    let mut session = undine::session::Session::resume(&gpu(), &checkpoint).unwrap();
+    // An array under a name that the run does not know would be lost without a word.
+    let (_, manifest) = Archive::open::<Value>(Path::new(FORMAT_2), |_, session| session).unwrap();
+    let read = Vec::from_iter(session.simulation.arrays().iter().map(|array| array.name));
+    assert!(
+        manifest["arrays"].as_object().unwrap().keys().all(|name| read.contains(&name.as_str())),
+        "{read:?}"
+    );
+    let report = session.report().unwrap();
     let block = &report.solids[0];
     assert_eq!((report.particles, report.steps, report.seconds), (1334, 71, 0.1519517507404089));
     let found = [report.energy, report.rms_speed, block.position[1], block.rotation[0], block.spin[2]];

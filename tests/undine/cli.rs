@@ -141,7 +141,10 @@ fn init_writes_the_checkouts_config_once_and_check_reads_it_with_no_device() {
     let mut check = undine(folder.path(), "check");
     check.env("OCL_ICD_VENDORS", folder.path());
     let (checked, ran) = (json(check), json(undine(folder.path(), "run --seconds 1e-9")));
-    assert_eq!((&checked["particles"], &checked["device_bytes"]), (&ran["particles"], &ran["device_bytes"]));
+    let on_a_gpu =
+        undine::session::Session::new(&as_gpu(), model(include_str!("../../config.toml"), &[])).unwrap();
+    assert_eq!(checked["particles"], ran["particles"]);
+    assert_eq!(checked["device_bytes"], on_a_gpu.simulation.device_bytes());
     assert!((checked["time_step"].as_f64().unwrap() / ran["seconds"].as_f64().unwrap() - 1.0).abs() < 1e-6);
 }
 

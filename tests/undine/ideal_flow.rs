@@ -89,8 +89,8 @@ fn a_siphon_runs_on_as_much_suction_as_the_air_allows() {
     };
     for method in ["solver.method=wcsph", "solver.method=dfsph"] {
         let (rise, crest) = run(&[method]);
-        // At least the weight of the liquid above the level, and at most that of the long leg and the level's speed head.
-        assert!(rise < -0.02 && (-4400.0..-400.0).contains(&crest), "{method}: {rise} m, {crest} Pa");
+        // At least the weight of the liquid above the level, and at most the head that the long leg gives the narrower crest.
+        assert!(rise < -0.02 && (-3200.0..-400.0).contains(&crest), "{method}: {rise} m, {crest} Pa");
     }
     let (rise, crest) = run(&["domain.air_pressure=0"]);
     assert!(rise > -0.005 && crest >= 0.0, "{rise} m, {crest} Pa");

@@ -1,7 +1,5 @@
 //! `solver.compression` holds whatever causes the pressure.
 
-use undine::sim::Simulation;
-
 use crate::support::*;
 
 #[test]
@@ -51,9 +49,7 @@ fn liquid_that_is_trapped_in_too_little_room_does_not_stiffen_for_ever() {
     });
     assert!(session.simulation.summary().unwrap().mean_compression > 0.02);
     assert!(late <= 1.01 * early, "{early}, then {late}");
-    let Simulation { live, model, .. } = &session.simulation;
-    let limits = live.limits(model, &session.scene.settings);
-    assert!(limits[0].message.contains("trapped"), "{limits:?}");
+    assert!(session.report().unwrap().warning().is_some_and(|warning| warning.contains("trapped")));
 }
 
 #[test]

@@ -106,9 +106,13 @@ impl Session {
             arrays: arrays.iter().map(|array| (array.name.into(), entry(array))).collect(),
         };
         // JSON has no NaN, and a file that cannot be read must not replace one that can.
-        serde_json::to_value(&manifest).and_then(serde_json::from_value::<Manifest>).map_err(|_| {
-            Error::failure(format!("{} was not written: the run's state is not finite", path.display()))
-        })?;
+        let fault = match serde_json::to_value(&manifest).and_then(serde_json::from_value::<Manifest>) {
+            Ok(read) => read.fault(),
+            Err(_) => Some("the run's state is not finite".into()),
+        };
+        if let Some(fault) = fault {
+            return Err(Error::failure(format!("{} was not written: {fault}", path.display())));
+        }
         let mut scene = self.simulation.model.pinned_scene();
         scene.events.clone_from(&self.scene.events);
         let (scene, files) = scene.packed();

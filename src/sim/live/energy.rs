@@ -9,10 +9,13 @@ use crate::sim::model::{Model, SPACE};
 /// With no gravity and no motion, the liquid is as stiff as it would be under this gravity, m/s².
 const LEAST_GRAVITY: f64 = 0.5;
 
-/// It rises once the run measures this many times as much, and sinks to within the second. From one reading to the
-/// next, a pressure at most doubles it; it follows the liquid's speed at once.
+/// It rises once the run measures this many times as much.
 const RISES_AT: f64 = 1.15;
+
+/// It sinks until the run measures this many times as much.
 const SINKS_TO: f64 = 1.08;
+
+/// From one reading to the next, a pressure changes it by these factors at most. It follows the liquid's speed at once.
 const FASTEST_RISE: f64 = 2.0;
 const SINKING: f64 = 0.97;
 

@@ -68,11 +68,10 @@ impl LiveValues {
     }
 
     fn why_too_soft(&self, settings: &Settings) -> Option<&'static str> {
-        if self.measured.is_trapped() {
-            return Some("it is trapped in too little room, where no stiffness helps");
+        if self.allowed_k(settings) < self.needed_k(self.specific_energy(), settings) {
+            return Some("it is already as stiff as real water");
         }
-        (self.allowed_k(settings) < self.needed_k(self.specific_energy(), settings))
-            .then_some("it is already as stiff as real water")
+        self.measured.is_trapped().then_some("it is trapped in too little room, where no stiffness helps")
     }
 
     /// What the user would otherwise take for a fault.

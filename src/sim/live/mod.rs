@@ -17,7 +17,8 @@ use crate::text;
 /// Still water is squeezed by its specific energy over 2k on average. The rest of this is room for its sloshing.
 const STIFFNESS_PER_ENERGY: f64 = 0.72;
 
-/// An explicit step is at most this many times h / 2c.
+/// An explicit step is at most this many times h / 2c. With the step's damping of sound, still water is stable at 1.5
+/// for every support, and unstable at 1.6.
 const COURANT: f64 = 1.4;
 
 /// The specific energy that surface tension brings, in σ / (ρ Δ): that in the outermost layers of particles.

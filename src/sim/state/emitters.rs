@@ -1,4 +1,4 @@
-//! The emitters on the device: see `kernels/flow/`.
+//! The emitters on the device: see `kernels/physics/emitters.cl` and `kernels/flow/nozzles.cl`.
 
 use glam::{IVec2, Vec2};
 

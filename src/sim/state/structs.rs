@@ -35,7 +35,7 @@ crate::gpu::device_structs! {
         slope_scale: f32,
         /// Turns a sum weighted by `smoothing_slope` into a mean.
         mean_scale: f32,
-        /// Turns a roughness into the filter's term.
+        /// Turns a jitter into the filter's term.
         filter_scale: f32,
         sound_damping: f32,
         /// The longest that sound allows an explicit step.

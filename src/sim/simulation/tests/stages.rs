@@ -295,6 +295,7 @@ fn liquid_with_no_walls_keeps_its_momentum() {
             simulation.advance(steps).unwrap();
             Vec::from_iter(read(&simulation, [Last, Last]).particles.iter().map(|particle| particle.velocity))
         });
+        assert!(read(&simulation, [Last, Last]).particles.iter().any(|particle| particle.pressure < 0.0));
         let change = after.iter().sum::<DVec3>() - before.iter().sum::<DVec3>();
         let speeds: f64 = after.iter().map(|velocity| velocity.length()).sum();
         assert!(change.length() < 1e-5 * speeds, "{change} of {speeds}, with {words} words");

@@ -24,7 +24,7 @@ use crate::sim::model::Model;
 /// Of a body: one for each octant of its surface and each axis.
 const CONTACT_SLOTS: usize = 24;
 
-/// Four vectors and two numbers: see `kernels/solids/impulses.cl`.
+/// Five vectors and two numbers: see `kernels/solids/impulses.cl`.
 const IMPULSE_VALUES: usize = 17;
 
 /// So few particles share a sum that it can neither overflow nor hold them up.
