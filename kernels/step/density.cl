@@ -76,24 +76,26 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global con
     // At a free surface the sum falls short, where the liquid is no thinner.
     Tensor moment = scaled((Tensor){total3(sums.moment.diagonal), total3(sums.moment.across)}, params.slope_scale / at_least(density, params.ro0));
     bool is_cornered = is_beside_solid && is_in_corner(surface[i]);
-    bool is_airless = !is_at_free_surface(moment, density, is_cornered, &params) || stays_airless(i, PASS_NEIGHBOURS, sorted_position, sorted_airless);
+    float trust = is_beside_solid ? trust_in_images(total(sums.misfit), is_cornered, &params) : 1.0f;
+    bool is_airless = !is_at_free_surface(moment, density, is_cornered, &params) ||
+                      stays_airless(i, is_beside_solid, PASS_NEIGHBOURS, sorted_position, surface, sorted_airless, &params);
     float most = sorted_most_pressure ? sorted_most_pressure[i] : 0.0f;
     const World world = WORLD;
     bool holds_suction = is_airless && most == 0.0f && !(is_beside_solid && is_in_crevice(here, surface[i], nearest_solid[i], &world, &params));
     float least = holds_suction ? sorted_least_pressure[i] : 0.0f;
-    float2 range = (float2)(at_least(least, -params.air_pressure), most > 0.0f ? most : MAXFLOAT);
+    float2 range = (float2)(at_least(least, -most_suction(trust, &params)), most > 0.0f ? most : MAXFLOAT);
     float pressure = keeps_pressure ? sorted_position[i].w * motion.w * motion.w : pressure_of(density, motion.w, &params);
     pressure = fmin(at_least(pressure, range.x), range.y);
 
     float3 offsets = total3(sums.offset);
-    float trust = is_beside_solid ? trust_in_images(total(sums.misfit), is_cornered, &params) : 1.0f;
     // Under suction nothing else keeps the particles in order, however poor the images.
     float depth = (pressure < 0.0f ? 1.0f : trust) * depth_of(least, &params);
     float3 shifted = here + shift_of(offsets, last_jitter.w, depth, status->drift, &params);
     if (map_holds_at(shifted, here, map_extent[i], &grid)) here = shifted;
     float4 place = (float4)(here, pressure / (density * density));
     Tensor stress = scaled(correction_of(moment, pressure, last_jitter.w, keeps_pressure, &params), trust / (density * density));
-    float3 filter = params.filter_scale * bulk_of(moment, &params) * relief_of(density, &params) * last_jitter.xyz;
+    float filtered = is_beside_solid && pressure < 0.0f ? FILTER_UNDER_SUCTION : bulk_of(moment, &params);
+    float3 filter = params.filter_scale * filtered * relief_of(density, &params) * last_jitter.xyz;
     // The forces share the reaction of this out over the neighbours.
     float3 own_push = filter + params.mean_scale * against_clumping(place.w, offsets, depth);
     store_source(i, place, motion.xyz, stress, -own_push, sources, &grid, &params);

@@ -15,25 +15,39 @@
 #define SHIFT_RATE 12.0f
 #define MOST_SHIFT 0.15f
 
+// Beside a solid, suction turns the images' errors into jitter. The filter is this many times as strong there.
+#define FILTER_UNDER_SUCTION 4.0f
+
 // In a corner of the solids, one image stands for several. That gives the right density but a flat M, so there the
 // density stands in for M's eigenvalues.
 INLINE bool is_at_free_surface(Tensor moment, float density, bool is_cornered, const Params *params) {
     return is_cornered ? density < FREE_SURFACE * params->ro0 : determinant(moment) < to_the_dimensions(FREE_SURFACE);
 }
 
-// Where the wall model leaves the density short, which is no suction: in a corner of the solids, and between a free body
-// and the tank. There real liquid seeps in where no particle fits (see `physics/film.cl`).
+// Between a free body and something else the density falls short, which is no suction: real liquid seeps in there,
+// where no particle fits (see `physics/film.cl`).
 INLINE bool is_in_crevice(float3 point, float4 surface, uint solid, const World *world, const Params *params) {
-    return is_in_corner(surface) || (is_free(solid, world) && walls_near(point, params).axes != 0);
+    return is_free(solid, world) && (is_in_corner(surface) || walls_near(point, params).axes != 0);
+}
+
+// Where the images are poor the density falls short too, and would give any suction at all. With none, though, a void would
+// grow there. So it may have this many times the highest pressure that the stiffness is set for.
+#define POOR_SUCTION 3.0f
+
+INLINE float most_suction(float trust, const Params *params) {
+    return trust > 0.0f ? params->air_pressure : fmin(params->air_pressure, POOR_SUCTION * params->ro0 * params->specific_energy);
 }
 
 // A gap that opens within the liquid holds no air, so suction goes on acting there and closes it. Air reaches
 // only those particles at a free surface that had it in the last step, or have a neighbour that did. At the start all do.
-INLINE bool stays_airless(uint i, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position, global const float *restrict airless) {
+// It does not pass a thin wall, even in part.
+INLINE bool stays_airless(uint i, bool is_beside_solid, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position,
+                          global const float4 *restrict surface, global const float *restrict airless, const Params *params) {
     if (airless[i] == 0.0f) return false;
     float3 here = position[i].xyz;
     FOR_EACH_NEIGHBOUR(i, here, here, position, pair) {
-        if (any_lane(pair.distance_squared < grid.h_squared && load_floats(airless + pair.index) == 0.0f)) return false;
+        lanes seen = is_beside_solid ? visibility_of(pair.offset, surface[i], load_lanes(surface, pair.index), params).seen : (lanes)(1.0f);
+        if (any_lane(pair.distance_squared < grid.h_squared && seen == 1.0f && load_floats(airless + pair.index) == 0.0f)) return false;
     }
     return true;
 }

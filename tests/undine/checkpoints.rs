@@ -181,7 +181,7 @@ const FORMAT_2: &str = "tests/checkpoints/format-2.undine";
 #[test]
 fn a_checkpoint_of_format_2_opens_whole() {
     let checkpoint = undine::session::Checkpoint::open(Path::new(FORMAT_2), &[]).unwrap();
-    let mut session = undine::session::Session::resume(&gpu(), &checkpoint).unwrap();
+    let session = undine::session::Session::resume(&gpu(), &checkpoint).unwrap();
     // An array under a name that the run does not know would be lost without a word.
     let (_, manifest) = Archive::open::<Value>(Path::new(FORMAT_2), |_, session| session).unwrap();
     let read = Vec::from_iter(session.simulation.arrays().iter().map(|array| array.name));

@@ -100,3 +100,18 @@ fn a_siphon_runs_on_as_much_suction_as_the_air_allows() {
 fn a_siphon_delivers_bernoullis_flow() {
     assert_valid("siphon");
 }
+
+/// Its mouth is in a pool, and its lid 0.2 m above that.
+#[test]
+fn an_upturned_cup_holds_its_water_at_rest() {
+    let text = "domain = { max = [0.2, 0.32, 0.07], periodic = ['z'] }\nfluid.spacing = 0.01\n\
+                solid = [{ min = [0.08, 0.04, -1], max = [0.1, 1, 1] }, { min = [-1, 0.28, -1], max = [0.1, 1, 1] }]\n\
+                fill = [{ max = [0.2, 0.08, 0.07] }, { max = [0.08, 0.28, 0.07] }]\nprobe = [{ name = 'p', at = [0.03, 0.23, 0.03] }]";
+    let mut session = session(text, &[]);
+    session.run_to(2.0).unwrap();
+    let rows = session.simulation.take_rows().unwrap();
+    let pressure = mean(rows[rows.len() / 2..].iter().map(|row| row[1]));
+    assert_within("the suction in a cup", pressure / (-9810.0 * 0.15) - 1.0, 0.1);
+    // A twentieth of the speed of its fall.
+    assert_within("its rms speed", session.simulation.summary().unwrap().rms_speed, 0.1);
+}

@@ -49,6 +49,22 @@ fn nothing_passes_a_wall_a_quarter_of_a_spacing_thick() {
 }
 
 #[test]
+fn air_does_not_pass_the_thin_wall_of_an_upturned_cup() {
+    let file = temporary("cup.obj", &cup(0.014));
+    let text = format!(
+        "domain.max = [0.24, 0.3, 0.24]\nfluid.spacing = 0.012\n\
+         solid = [{{ file = {:?}, scale = 0.6, rotation = [180, 0, 0], position = [0.12, 0.276, 0.12] }}]\n\
+         fill = [{{ max = [0.24, 0.096, 0.24] }}, {{ min = [0.06, 0, 0.06], max = [0.18, 0.276, 0.18] }}]",
+        file.path()
+    );
+    let mut session = session(&text, &[]);
+    let [before, after] = [0.0, 0.6].map(|time| {
+        particles_at(&mut session, time).iter().filter(|particle| particle.position.y > 0.14).count() as f64
+    });
+    assert_within("the water in the cup", after / before - 1.0, 0.1);
+}
+
+#[test]
 fn nothing_passes_an_open_sheet_that_a_dam_break_hits() {
     // Folded, so that the liquid is driven into a crease.
     let corners = [

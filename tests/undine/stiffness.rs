@@ -67,3 +67,15 @@ fn thick_liquid_at_rest_is_at_rest() {
         assert_within(&format!("the weight at {viscosity} Pa·s, at worst"), errors.fold(0.0, f64::max), 0.02);
     }
 }
+
+#[test]
+fn the_softest_liquid_comes_to_rest() {
+    let text =
+        "domain.max = [0.213, 0.307, 0.131]\nfluid.spacing = 0.0137\nfill = [{ max = [0.213, 0.19, 0.131] }]";
+    let mut session = session(text, &["solver.compression=0.2"]);
+    let speeds = (40..100).map(|tenth| {
+        session.run_to(0.1 * f64::from(tenth)).unwrap();
+        session.simulation.summary().unwrap().rms_speed
+    });
+    assert_within("soft water's greatest rms speed", speeds.fold(0.0, f64::max), 0.02);
+}

@@ -24,7 +24,7 @@ const SINKING: f64 = 0.97;
 const READINGS: usize = 5;
 
 /// Liquid that is trapped in too little room stays as squeezed however stiff it is. So the energy rises by no more
-/// than this factor until the strain has answered by this share.
+/// than this factor until the strain has answered by this share. If it has not, the rise was in vain, and the energy sinks.
 const UNANSWERED_RISE: f64 = 4.0;
 const ANSWER: f64 = 0.1;
 
@@ -71,7 +71,10 @@ impl Measured {
         if found < held || has_answered {
             (self.strain_before_rise, self.energy_before_rise) = (strain, held);
         }
-        self.specific_energy = if must_rise {
+        self.specific_energy = if self.is_trapped() {
+            self.energy_before_rise = SINKING * held / UNANSWERED_RISE;
+            self.most_unanswered()
+        } else if must_rise {
             found.min(FASTEST_RISE * held).min(self.most_unanswered()).max(held).max(kinetic)
         } else {
             (found / SINKS_TO).clamp(SINKING * held, held)
@@ -133,8 +136,9 @@ mod tests {
     }
 
     #[test]
-    fn it_stops_rising_where_the_strain_does_not_answer() {
-        let measured = after(100, |_, stiffness| 3.0 * stiffness);
-        assert!(measured.specific_energy == UNANSWERED_RISE && measured.is_trapped(), "{measured:?}");
+    fn it_sinks_again_where_the_strain_does_not_answer() {
+        let trapped = |readings| after(readings, |_, stiffness| 3.0 * stiffness);
+        assert!((1..100).all(|readings| trapped(readings).specific_energy <= UNANSWERED_RISE));
+        assert!(trapped(100).specific_energy == 1.0 && trapped(100).is_trapped(), "{:?}", trapped(100));
     }
 }

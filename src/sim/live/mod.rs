@@ -21,6 +21,9 @@ const STIFFNESS_PER_ENERGY: f64 = 0.72;
 /// for every support, and unstable at 1.6.
 const COURANT: f64 = 1.4;
 
+/// Beyond this compression the step gets no shorter for it.
+const MOST_CROWDING: f64 = 0.15;
+
 /// The specific energy that surface tension brings, in σ / (ρ Δ): that in the outermost layers of particles.
 const CAPILLARY_ENERGY: f64 = 2.0;
 
@@ -135,7 +138,9 @@ impl LiveValues {
 
     /// The longest explicit step that sound allows, s.
     pub(super) fn sound_step(&self) -> f64 {
-        COURANT * self.h() / (2.0 * (self.k / self.extremes().lightest).sqrt())
+        // Squeezed particles lie closer, and swing faster.
+        let crowding = 1.0 + 2.0 * self.compression().min(MOST_CROWDING);
+        COURANT / crowding * self.h() / (2.0 * (self.k / self.extremes().lightest).sqrt())
     }
 
     /// By Gershgorin's theorem no mode of an explicit diffusion decays faster than twice this times its diffusivity.
