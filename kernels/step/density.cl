@@ -83,7 +83,8 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global con
     const World world = WORLD;
     bool holds_suction = is_airless && most == 0.0f && !(is_beside_solid && is_in_crevice(here, surface[i], nearest_solid[i], &world, &params));
     float least = holds_suction ? sorted_least_pressure[i] : 0.0f;
-    float2 range = (float2)(at_least(least, -most_suction(trust, &params)), most > 0.0f ? most : MAXFLOAT);
+    float most_suction = trust > 0.0f ? params.air_pressure : most_suction_with_poor_images(i, PASS_NEIGHBOURS, sorted_position, &params);
+    float2 range = (float2)(at_least(least, -most_suction), most > 0.0f ? most : MAXFLOAT);
     float pressure = keeps_pressure ? sorted_position[i].w * motion.w * motion.w : pressure_of(density, motion.w, &params);
     pressure = fmin(at_least(pressure, range.x), range.y);
 

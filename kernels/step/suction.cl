@@ -30,12 +30,22 @@ INLINE bool is_in_crevice(float3 point, float4 surface, uint solid, const World 
     return is_free(solid, world) && (is_in_corner(surface) || walls_near(point, params).axes != 0);
 }
 
-// Where the images are poor the density falls short too, and would give any suction at all. With none, though, a void would
-// grow there. So it may have this many times the highest pressure that the stiffness is set for.
+// Where the images are poor the density falls short too, and would give any suction at all. Amid liquid under pressure it may
+// have none. Amid suction a void would then grow there, so it may have this many times the highest pressure that the
+// stiffness is set for. That sets in as the neighbours' mean pressure falls below the second share of the same.
 #define POOR_SUCTION 3.0f
+#define SETS_IN_BELOW 0.03f
 
-INLINE float most_suction(float trust, const Params *params) {
-    return trust > 0.0f ? params->air_pressure : fmin(params->air_pressure, POOR_SUCTION * params->ro0 * params->specific_energy);
+INLINE float most_suction_with_poor_images(uint i, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position, const Params *params) {
+    lanes weight = 0.0f, pressure = 0.0f;
+    float3 here = position[i].xyz;
+    FOR_EACH_NEIGHBOUR(i, here, here, position, pair) {
+        lanes share = pair.distance_squared < grid.h_squared ? (lanes)(1.0f) : (lanes)(0.0f);
+        weight += share;
+        pressure += share * pair.w;
+    }
+    float highest = params->ro0 * params->specific_energy, around = params->ro0 * params->ro0 * total(pressure) / total(weight);
+    return fmin(POOR_SUCTION * highest * saturated(1.0f - around / (SETS_IN_BELOW * highest)), params->air_pressure);
 }
 
 // A gap that opens within the liquid holds no air, so suction goes on acting there and closes it. Air reaches

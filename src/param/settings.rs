@@ -76,7 +76,7 @@ settings! {
 
     /// The solver.
     solver: Solver {
-        /// "wcsph" is weakly compressible. "dfsph" solves for the pressure, which pays only for a very stiff liquid.
+        /// "wcsph" is weakly compressible. "dfsph" solves for the pressure, and is slower.
         method: Method = Method::Wcsph, "Method", "", Word(Method::WORDS), Restart, Slider::None;
         /// The most that the liquid may be squeezed on average; less takes shorter steps. A given k overrides it.
         compression: f64 = 0.01, "Compression", "", Number(Range::new(1e-5, 0.2)), Live, Logarithmic(0.0001, 0.1);
