@@ -26,11 +26,11 @@ fn difference(a: &[u8], b: &[u8]) -> (f64, f64) {
     (mean(squares.iter().copied()), squares.into_iter().fold(0.0, f64::max))
 }
 
-/// The references are an H100's. To renew one, run the command that a failure prints.
+/// The references are an H100's, from before the splash, which differs between devices. To renew one, run the command that a failure prints.
 #[test]
 fn each_style_matches_its_reference() {
     for style in ["water", "traced", "particles"] {
-        let arguments = format!("boats --seconds 0.25 --set fluid.particles=8000 --set view.style={style}");
+        let arguments = format!("boats --seconds 0.1 --set fluid.particles=8000 --set view.style={style}");
         let path = format!("tests/pictures/{style}.png");
         println!("undine render {arguments} --size {WIDTH}x180 --out {path} --force");
         let (overall, worst) = difference(&picture(&arguments), &read_png(Path::new(&path)).2);

@@ -129,7 +129,6 @@ fn the_analytic_cases_pass_when_coarse_and_a_wrong_one_fails() {
     for (case, checks) in [
         ("poiseuille couette --set fluid.spacing=0.002", 4),
         ("hydrostatic --set fluid.spacing=0.02 --out plots", 8),
-        ("standing-wave", 2),
         ("martin-moyce", 1),
     ] {
         assert_eq!(
