@@ -42,7 +42,7 @@ pub fn spheric_10(run: &Run) -> Result<Verdict> {
     const HUMP_SECONDS: f64 = 0.04;
     const AFTER_SPIKE: std::ops::Range<f64> = 0.1..0.4;
     let (mut verdict, sensor) = (Verdict::default(), run.curve("sensor")?);
-    let smooth = sensor.map("", |time, _| sensor.mean(time - HUMP_SECONDS / 2.0..time + HUMP_SECONDS / 2.0));
+    let smooth = sensor.running_mean(HUMP_SECONDS);
     for (number, [time, hump]) in (1..).zip(IMPACTS) {
         let begins = sensor.first_passes(hump / 2.0, time - 0.5);
         verdict.check(format!("impact {number}"), begins - time, 0.06, "s");

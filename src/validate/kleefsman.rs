@@ -106,7 +106,7 @@ fn judge_top(run: &Run, verdict: &mut Verdict) -> Result<()> {
     ];
     for (name, arrival, peak, impulse) in SENSORS {
         let curve = run.curve(name)?;
-        let mean = curve.map("", |time, _| curve.mean(time - 0.25..time + 0.25));
+        let mean = curve.running_mean(0.5);
         verdict.check(
             format!("{name}: arrival"),
             mean.first_passes(PRESSED / 2.0, 0.0) - arrival,

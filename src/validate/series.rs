@@ -78,6 +78,11 @@ impl Curve {
         self.fit(&span, |time| DVec3::new(time * time / 2.0, time, 1.0)).0.x
     }
 
+    /// Its mean over so many `seconds` around each time.
+    pub(super) fn running_mean(&self, seconds: f64) -> Self {
+        self.map("", |time, _| self.mean(time - seconds / 2.0..time + seconds / 2.0))
+    }
+
     /// That which fits it best over `span`, with a period from half to twice `guess`.
     pub(super) fn damped_swing(&self, span: Range<f64>, guess: f64) -> Swing {
         let misfit = |Swing { period, decay }: &Swing| {

@@ -175,13 +175,34 @@ fn a_checkpoint_of_format_1_goes_on_as_its_scene_does() {
     assert_within("the block's height, in spacings", (height(&resumed) - height(&afresh)) / 0.025, 1.0);
 }
 
+fn open(path: &str) -> undine::session::Session {
+    let checkpoint = undine::session::Checkpoint::open(Path::new(path), &[]).unwrap();
+    undine::session::Session::resume(&gpu(), &checkpoint).unwrap()
+}
+
+/// Of a run of `SCENE`: its particles, steps and seconds; then its energy, its rms speed and how its block lies and turns.
+#[track_caller]
+fn assert_reports(
+    what: &str,
+    session: &undine::session::Session,
+    counts: (u64, u64, f64),
+    written: [f64; 5],
+) {
+    let report = session.report().unwrap();
+    let block = &report.solids[0];
+    assert_eq!((report.particles, report.steps, report.seconds), counts);
+    let found = [report.energy, report.rms_speed, block.position[1], block.rotation[0], block.spin[2]];
+    for (found, written) in found.iter().zip(written) {
+        assert_within(what, found / written - 1.0, 1e-5);
+    }
+}
+
 const FORMAT_2: &str = "tests/checkpoints/format-2.undine";
 
 /// It was written from `SCENE` at 0.15 s, and the figures are those that its run reported.
 #[test]
 fn a_checkpoint_of_format_2_opens_whole() {
-    let checkpoint = undine::session::Checkpoint::open(Path::new(FORMAT_2), &[]).unwrap();
-    let session = undine::session::Session::resume(&gpu(), &checkpoint).unwrap();
+    let session = open(FORMAT_2);
     // An array under a name that the run does not know would be lost without a word.
     let (_, manifest) = Archive::open::<Value>(Path::new(FORMAT_2), |_, session| session).unwrap();
     let read = Vec::from_iter(session.simulation.arrays().iter().map(|array| array.name));
@@ -189,31 +210,15 @@ fn a_checkpoint_of_format_2_opens_whole() {
         manifest["arrays"].as_object().unwrap().keys().all(|name| read.contains(&name.as_str())),
         "{read:?}"
     );
-    let report = session.report().unwrap();
-    let block = &report.solids[0];
-    assert_eq!((report.particles, report.steps, report.seconds), (1334, 71, 0.1519517507404089));
-    let found = [report.energy, report.rms_speed, block.position[1], block.rotation[0], block.spin[2]];
-    for (found, written) in found.iter().zip([17.96945, 0.4056423, 0.1425383, -0.1199269, 3.375569]) {
-        assert_within("format 2", found / written - 1.0, 1e-5);
-    }
+    let written = [17.96945, 0.4056423, 0.1425383, -0.1199269, 3.375569];
+    assert_reports("format 2", &session, (1334, 71, 0.1519517507404089), written);
 }
 
 /// The figures are those that the version which wrote each file reported for it.
 #[test]
 fn checkpoints_of_format_1_open_whole() {
-    let open = |path: &str| {
-        let checkpoint = undine::session::Checkpoint::open(Path::new(path), &[]).unwrap();
-        undine::session::Session::resume(&gpu(), &checkpoint).unwrap()
-    };
-    let report = open(FIXTURE).report().unwrap();
-    let block = &report.solids[0];
-    assert_eq!((report.particles, report.steps, report.seconds), (1338, 93, 0.15061514254193753));
-    let found = [report.energy, report.rms_speed, block.position[1], block.rotation[0], block.spin[2]];
     let written = [18.190327, 0.40810828, 0.14869609, -0.16995857, 2.8321548];
-    found
-        .iter()
-        .zip(written)
-        .for_each(|(found, written)| assert_within("format 1", found / written - 1.0, 1e-5));
+    assert_reports("format 1", &open(FIXTURE), (1338, 93, 0.15061514254193753), written);
 
     // Oil on water that is a quarter dyed, with `dfsph`.
     let mut mixed = open("tests/checkpoints/format-1-mixed.undine");
