@@ -18,7 +18,7 @@ pub const OUTSIDE: i32 = -1;
 pub const INSIDE: i32 = -2;
 
 /// Keeps nodes off the faces of meshes with round coordinates, where they would have no normal.
-const SKEW: DVec3 = DVec3::new(0.327, 0.414_213, 0.577_215);
+const SKEW: DVec3 = DVec3::new(0.327, 0.414_213, 0.581_139);
 
 /// Lengths in metres.
 #[derive(Clone, Copy, Debug)]

@@ -80,7 +80,7 @@ pub fn failure(ui: &mut Ui, title: &str, error: &Error) {
 fn card(ui: &mut Ui, color: Color32, content: impl FnOnce(&mut Ui)) {
     Frame::new()
         .fill(theme::PANEL)
-        .stroke(Stroke::new(1.0, color))
+        .stroke(Stroke::new(1.0_f32, color))
         .corner_radius(6)
         .inner_margin(10)
         .show(ui, content);

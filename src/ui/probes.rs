@@ -20,9 +20,9 @@ pub fn mark(painter: &Painter, area: Rect, scene: &Scene, lens: &Lens, stage: &S
         if let (Measure::Height(_), Some(top)) =
             (&probe.measure, on_screen(center.with_y(scene.tank().max.y)))
         {
-            painter.line_segment([at, top], Stroke::new(1.0, theme::WARNING.gamma_multiply(0.6)));
+            painter.line_segment([at, top], Stroke::new(1.0_f32, theme::WARNING.gamma_multiply(0.6)));
         }
-        painter.circle(at, 4.5, theme::WARNING, Stroke::new(1.5, Color32::BLACK));
+        painter.circle(at, 4.5, theme::WARNING, Stroke::new(1.5_f32, Color32::BLACK));
         let name = painter.layout_no_wrap(probe.name.clone(), FontId::proportional(13.0), theme::WARNING);
         let label = Align2::LEFT_BOTTOM.anchor_size(at + vec2(8.0, -5.0), name.size());
         painter.rect_filled(label.expand(2.0), 3, theme::PANEL.gamma_multiply(0.8));

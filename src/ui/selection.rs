@@ -117,6 +117,6 @@ fn outline(ui: &Ui, area: Rect, bounds: Bounds, lens: &Lens) {
         .flat_map(|corner| [1, 2, 4].map(|axis| (corner, corner | axis)))
         .filter(|(from, to)| from != to);
     for (from, to) in edges.filter_map(|(from, to)| corners[from].zip(corners[to])) {
-        ui.painter().line_segment([from, to], Stroke::new(1.5, theme::WARNING));
+        ui.painter().line_segment([from, to], Stroke::new(1.5_f32, theme::WARNING));
     }
 }

@@ -94,7 +94,7 @@ impl Tools {
             ui.painter().circle_stroke(
                 pointer,
                 STIR_RADIUS * area.height(),
-                Stroke::new(1.5, Color32::from_white_alpha(if is_dragging { 160 } else { 60 })),
+                Stroke::new(1.5_f32, Color32::from_white_alpha(if is_dragging { 160 } else { 60 })),
             );
         }
         let pointers = ui
