@@ -11,3 +11,8 @@ INLINE float4 new_phase(float liquid, float dye, global const Liquid *liquids) {
 INLINE float4 phase_of(uint i, global const float4 *phase, const Params *params) {
     return SEVERAL_LIQUIDS ? phase[i] : (float4)(1.0f, params->viscosity, 0.0f, 0.0f);
 }
+
+// That of a push by the kernel's slopes.
+INLINE float3 acceleration_by(float3 push, uint i, global const float4 *phase, const Params *params) {
+    return params->slope_scale / phase_of(i, phase, params).x * push;
+}

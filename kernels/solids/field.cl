@@ -37,7 +37,9 @@ INLINE Share share_of(int3 step, int first, float3 in_cell, const World *world, 
     float3 offset = in_cell + 0.5f - (float3)(step.x, step.y, step.z), tail = 1.5f - (step == 0 ? offset : -offset);
     float3 spline = step == 1 ? 0.75f - offset * offset : 0.5f * tail * tail;
     float3 rise = step == 1 ? -2.0f * offset : step == 0 ? -tail : tail;
-    float in_front = fmin(at_least(FADE_RATE * (node.w + dot(node.xyz, offset)), 0.0f), 1.0f);
+    // In a hollow a node's normal is short, and rounding has taken at most that shortfall off its distance.
+    float rounded_off = 1.0f - length_squared(node.xyz);
+    float in_front = saturated(FADE_RATE * (node.w + rounded_off + dot(node.xyz, offset)));
     // Never quite nothing, so that a point inside the solid blends them all.
     float fade = 1e-4f + in_front * in_front * (3.0f - 2.0f * in_front), weight = spline.x * spline.y * spline.z;
     return (Share){node, offset, weight * fade,

@@ -6,9 +6,6 @@
 #include "neighbours/pairs.cl"
 #include "solids/forms.cl"
 
-// In spacings: it gives a particle in a right-angled corner the density of its three images.
-#define CORNER_ROUNDING 0.9f
-
 // The normal and the distance of the solids around `point`, and which is the nearest.
 INLINE float4 locate(float3 point, bool exact, uchar *nearest, const World *world, const Params *params) {
     Surface all = NO_SURFACE;

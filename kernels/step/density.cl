@@ -1,6 +1,7 @@
 // Density by summation (Monaghan 2005, section 2) with the walls' share, and the stress that it gives.
 // The search for the neighbours has their distances at hand, so the two share a launch.
 #include "generated/fields.cl"
+#include "lib/phase.cl"
 #include "lib/smoothing.cl"
 #include "lib/walls.cl"
 #include "neighbours/search.cl"
@@ -77,30 +78,37 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global con
     Tensor moment = scaled((Tensor){total3(sums.moment.diagonal), total3(sums.moment.across)}, params.slope_scale / at_least(density, params.ro0));
     bool is_cornered = is_beside_solid && is_in_corner(surface[i]);
     float trust = is_beside_solid ? trust_in_images(total(sums.misfit), is_cornered, &params) : 1.0f;
-    bool is_airless = !is_at_free_surface(moment, density, is_cornered, &params) ||
+    bool is_poor = trust < POOR_IMAGES;
+    float3 offsets = total3(sums.offset);
+    bool is_exposed = is_at_free_surface(moment, density, is_cornered, &params);
+    bool is_airless = !is_exposed ||
+                      (is_beside_solid && status->ticks == 0 && lies_against_solid(offsets, density, surface[i], &params)) ||
                       stays_airless(i, is_beside_solid, PASS_NEIGHBOURS, sorted_position, surface, sorted_airless, &params);
     float most = sorted_most_pressure ? sorted_most_pressure[i] : 0.0f;
     const World world = WORLD;
     bool holds_suction = is_airless && most == 0.0f && !(is_beside_solid && is_in_crevice(here, surface[i], nearest_solid[i], &world, &params));
     float least = holds_suction ? sorted_least_pressure[i] : 0.0f;
-    float most_suction = trust > 0.0f ? params.air_pressure : most_suction_with_poor_images(i, PASS_NEIGHBOURS, sorted_position, &params);
+    float most_suction = is_poor && least < 0.0f ? most_suction_with_poor_images(i, PASS_NEIGHBOURS, sorted_position, &params) : params.air_pressure;
     float2 range = (float2)(at_least(least, -most_suction), most > 0.0f ? most : MAXFLOAT);
     float pressure = keeps_pressure ? sorted_position[i].w * motion.w * motion.w : pressure_of(density, motion.w, &params);
     pressure = fmin(at_least(pressure, range.x), range.y);
 
-    float3 offsets = total3(sums.offset);
-    // Under suction nothing else keeps the particles in order, however poor the images.
-    float depth = (pressure < 0.0f ? 1.0f : trust) * depth_of(least, &params);
-    float3 shifted = here + shift_of(offsets, last_jitter.w, depth, status->drift, &params);
+    float depth = depth_of(least, &params);
+    Ordering ordering = ordering_of(pressure, is_poor ? -range.x : 0.0f, depth, is_exposed || is_beside_solid, &params);
+    float3 shifted = here + shift_of(offsets, last_jitter.w, ordering.is_at_vacuum ? 0.0f : trust * depth, status->drift, &params);
     if (map_holds_at(shifted, here, map_extent[i], &grid)) here = shifted;
-    float4 place = (float4)(here, pressure / (density * density));
-    Tensor stress = scaled(correction_of(moment, pressure, last_jitter.w, keeps_pressure, &params), trust / (density * density));
-    float filtered = is_beside_solid && pressure < 0.0f ? FILTER_UNDER_SUCTION : bulk_of(moment, &params);
+
+    // Suction does not count over the density that it has thinned: a vacuum would then hold the liquid up as a foam.
+    float per_square = pressure < 0.0f ? params.inverse_ro0 * params.inverse_ro0 : 1.0f / (density * density);
+    Tensor stress = scaled(correction_of(moment, pressure + ordering.gauge, last_jitter.w, keeps_pressure, &params), trust * per_square);
+    float filtered = is_poor && range.x < 0.0f ? FILTER_WITH_POOR_IMAGES : bulk_of(moment, &params);
     float3 filter = params.filter_scale * filtered * relief_of(density, &params) * last_jitter.xyz;
-    // The forces share the reaction of this out over the neighbours.
-    float3 own_push = filter + params.mean_scale * against_clumping(place.w, offsets, depth);
-    store_source(i, place, motion.xyz, stress, -own_push, sources, &grid, &params);
-    position[i] = place;
+    float3 push = 2.0f * ordering.pressure * per_square * offsets;
+    // The forces share the reaction of these out over the neighbours.
+    float3 own_push = filter + ordering.shared * params.mean_scale * push;
+    store_source(i, (float4)(here, pressure * per_square), motion.xyz, stress, -own_push, sources, &grid, &params);
+    if (status->kick > 0.0f) motion.xyz += status->kick * acceleration_by((1.0f - ordering.shared) * push, i, sorted_phase, &params);
+    position[i] = (float4)(here, pressure / (density * density));
     velocity[i] = (float4)(motion.xyz, density);
     airless[i] = is_airless;
     if (pressure_range) pressure_range[i] = range;

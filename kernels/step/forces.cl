@@ -225,7 +225,3 @@ INLINE Sums sum_forces(uint i, float step, float relief, FORCE_ARGUMENTS, global
     }
     return all;
 }
-
-INLINE float3 acceleration_by(float3 push, uint i, global const float4 *phase, const Params *params) {
-    return params->slope_scale / phase_of(i, phase, params).x * push;
-}

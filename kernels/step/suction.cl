@@ -15,8 +15,19 @@
 #define SHIFT_RATE 12.0f
 #define MOST_SHIFT 0.15f
 
-// Beside a solid, suction turns the images' errors into jitter. The filter is this many times as strong there.
-#define FILTER_UNDER_SUCTION 4.0f
+// Of the sum of the slopes along a solid or away from it, in 1 / spacings. The top layer has about 0.45.
+#define OPEN_SIDE 0.3f
+
+// The suction that a uniform pressure makes up for is this many times a particle's own. What is left over keeps order.
+#define OVER_SUCTION 1.5f
+
+// Images that have less trust than this are poor.
+#define POOR_IMAGES 0.5f
+
+// Suction turns their errors into jitter, so the filter is then this many times as strong.
+#define FILTER_WITH_POOR_IMAGES 4.0f
+
+INLINE float3 in_spacings(float3 offsets, const Params *params) { return params->spacing * params->slope_scale * params->inverse_ro0 * offsets; }
 
 // In a corner of the solids, one image stands for several. That gives the right density but a flat M, so there the
 // density stands in for M's eigenvalues.
@@ -30,12 +41,15 @@ INLINE bool is_in_crevice(float3 point, float4 surface, uint solid, const World 
     return is_free(solid, world) && (is_in_corner(surface) || walls_near(point, params).axes != 0);
 }
 
-// Where the images are poor the density falls short too, and would give any suction at all. Amid liquid under pressure it may
-// have none. Amid suction a void would then grow there, so it may have this many times the highest pressure that the
-// stiffness is set for. That sets in as the neighbours' mean pressure falls below the second share of the same.
-#define POOR_SUCTION 3.0f
-#define SETS_IN_BELOW 0.03f
+// A fill leaves gaps of less than a spacing along a solid, and these hold no air. Beside one, `offsets` (see below) points
+// at the solid; at a free surface it points along the solid or away, unless there is little liquid at all.
+INLINE bool lies_against_solid(float3 offsets, float density, float4 surface, const Params *params) {
+    float3 normal = unit(surface.xyz), open = offsets - fmin(dot(offsets, normal), 0.0f) * normal;
+    return surface.w < params->spacing && density > 0.5f * params->ro0 && length_squared(in_spacings(open, params)) < OPEN_SIDE * OPEN_SIDE;
+}
 
+// Where the images are poor the density falls short too. A particle's own suction would then draw liquid in for ever, so
+// it goes by its neighbours' mean pressure. A layer's weight more lets suction set in.
 INLINE float most_suction_with_poor_images(uint i, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position, const Params *params) {
     lanes weight = 0.0f, pressure = 0.0f;
     float3 here = position[i].xyz;
@@ -44,8 +58,14 @@ INLINE float most_suction_with_poor_images(uint i, NEIGHBOUR_ARGUMENTS, global c
         weight += share;
         pressure += share * pair.w;
     }
-    float highest = params->ro0 * params->specific_energy, around = params->ro0 * params->ro0 * total(pressure) / total(weight);
-    return fmin(POOR_SUCTION * highest * saturated(1.0f - around / (SETS_IN_BELOW * highest)), params->air_pressure);
+    float around = params->ro0 * params->ro0 * total(pressure) / total(weight);
+    return clamp(params->ro0 * params->layer_energy - OVER_SUCTION * around, 0.0f, params->air_pressure);
+}
+
+// Positive if two particles' walls face within 60° of each other, or one has none. Then no thin wall lies between them.
+INLINE lanes faces_alike(float4 own, Lanes4 other) {
+    Lanes3 normal = {other.x, other.y, other.z};
+    return dot3(broadcast(unit(own.xyz)), normal) - 0.5f * fast_sqrt(square_of(normal)) + 1e-6f;
 }
 
 // A gap that opens within the liquid holds no air, so suction goes on acting there and closes it. Air reaches
@@ -56,8 +76,8 @@ INLINE bool stays_airless(uint i, bool is_beside_solid, NEIGHBOUR_ARGUMENTS, glo
     if (airless[i] == 0.0f) return false;
     float3 here = position[i].xyz;
     FOR_EACH_NEIGHBOUR(i, here, here, position, pair) {
-        lanes seen = is_beside_solid ? visibility_of(pair.offset, surface[i], load_lanes(surface, pair.index), params).seen : (lanes)(1.0f);
-        if (any_lane(pair.distance_squared < grid.h_squared && seen == 1.0f && load_floats(airless + pair.index) == 0.0f)) return false;
+        lanes is_open = is_beside_solid ? faces_alike(surface[i], load_lanes(surface, pair.index)) : (lanes)(1.0f);
+        if (any_lane(pair.distance_squared < grid.h_squared && is_open > 0.0f && load_floats(airless + pair.index) == 0.0f)) return false;
     }
     return true;
 }
@@ -74,12 +94,31 @@ INLINE float depth_of(float least_pressure, const Params *params) {
     return rise_over((float2)(5.0f, 25.0f), -least_pressure * params->inverse_ro0 / params->layer_energy);
 }
 
-// A uniform pressure pushes along `offsets`. That keeps particles in order, but suction would make them clump, so this
-// takes it out (Sun, Colagrossi, Marrone, Antuono & Zhang 2018). Here the neighbours take its reaction, which conserves momentum.
-INLINE float3 against_clumping(float own_pressure, float3 offsets, float depth) { return -2.0f * depth * fmin(own_pressure, 0.0f) * offsets; }
+// A uniform pressure pushes along `offsets`, which keeps particles in order. Suction would make them clump, and open any gap
+// as if it held air. So a particle adds the push of a uniform pressure that outweighs its suction
+// (after Sun, Colagrossi, Marrone, Antuono & Zhang 2018).
+typedef struct {
+    float pressure;
+    // The share of that push whose reaction the neighbours take, which conserves momentum. Beside a gap or a solid they
+    // would undo it, since it is the same for all of them; there the far side takes the reaction.
+    float shared;
+    // Near a vacuum the added pressure is the air's for all particles. They then count from the vacuum, and behave as
+    // liquid under the open air does: this is what they add for that.
+    float gauge;
+    bool is_at_vacuum;
+} Ordering;
 
-// They then need another way to stay in order: they are moved along `offsets` as fast as the flow disorders them.
+// With poor images, `allowed` is the suction that the particle may have, and stands for its own. Else it is 0.
+// It `is_at_edge` beside a gap or a solid.
+INLINE Ordering ordering_of(float pressure, float allowed, float depth, bool is_at_edge, const Params *params) {
+    float wanted = allowed > 0.0f ? allowed : OVER_SUCTION * at_least(-pressure, 0.0f);
+    if (wanted > 0.0f && wanted >= params->air_pressure)
+        return (Ordering){depth * params->air_pressure, 0.0f, depth * params->air_pressure, pressure <= -params->air_pressure};
+    return (Ordering){depth * wanted, is_at_edge ? 0.0f : 1.0f, 0.0f, false};
+}
+
+// Where the pressure is too low for that, they are also moved along `offsets` as fast as the flow disorders them.
 INLINE float3 shift_of(float3 offsets, float agitation, float depth, float step, const Params *params) {
     float reach = depth * fmin(SHIFT_RATE * agitation * step, MOST_SHIFT * params->spacing);
-    return reach * no_longer_than(params->spacing * params->slope_scale * params->inverse_ro0 * offsets, 1.0f / 3.0f);
+    return reach * no_longer_than(in_spacings(offsets, params), 1.0f / 3.0f);
 }

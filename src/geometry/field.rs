@@ -2,7 +2,7 @@
 //! grid of distances and normals, and in each cell the few triangles that a particle there can hit.
 //! `kernels/solids/field.cl` reads it.
 
-use glam::{DVec3, UVec3, Vec3, Vec4};
+use glam::{DVec3, DVec4, UVec3, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::{Bounds, Line, Mesh, Openings};
@@ -20,6 +20,9 @@ pub const INSIDE: i32 = -2;
 /// Keeps nodes off the faces of meshes with round coordinates, where they would have no normal.
 const SKEW: DVec3 = DVec3::new(0.327, 0.414_213, 0.581_139);
 
+/// Of the distance to a plane: what lies less far in front of it is taken to lie in it.
+const IN_FRONT: f64 = 1e-3;
+
 /// Lengths in metres.
 #[derive(Clone, Copy, Debug)]
 pub struct FieldScale {
@@ -28,6 +31,8 @@ pub struct FieldScale {
     pub band: f64,
     /// A cell lists the triangles that come this near it.
     pub reach: f64,
+    /// Of the distance in a hollow, as `nearer` of `kernels/solids/forms.cl` rounds that between two formulas.
+    pub rounding: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -138,8 +143,11 @@ impl Brick {
             let sign = if row.iter().any(|span| span.contains(&point.x)) { -1.0 } else { 1.0 };
             let away = mesh.nearest(point, far).map(|nearest| point - nearest);
             let distance = away.map_or(far, DVec3::length);
+            let surface = (sign * away.unwrap_or_default().normalize_or_zero()).extend(sign * distance);
+            let is_felt =
+                (-2.0 * scale.cell..scale.band - scale.rounding).contains(&surface.w) && scale.rounding > 0.0;
             brick.nodes.push(
-                (sign * away.unwrap_or_default().normalize_or_zero()).extend(sign * distance).as_vec4(),
+                if is_felt { rounded(surface, mesh, point, scale.rounding) } else { surface }.as_vec4(),
             );
 
             let has_list =
@@ -149,6 +157,35 @@ impl Brick {
         }
         brick
     }
+}
+
+/// Blends the normal and distance of the `nearest` wall with those of up to two more that close in on `point`.
+fn rounded(nearest: DVec4, mesh: &Mesh, point: DVec3, rounding: f64) -> DVec4 {
+    let nearer = |a: DVec4, b: DVec4| {
+        let (width, lead) = (rounding * (1.0 - a.truncate().dot(b.truncate())).min(1.0), b.w - a.w);
+        let share = 0.5 + 0.5 * lead / width;
+        if lead.abs() >= width {
+            if lead >= 0.0 { a } else { b }
+        } else {
+            b.lerp(a, share).with_w(b.w - share * (lead + width * (1.0 - share)))
+        }
+    };
+    // The others are looked for from in front of the wall, also for a point within it.
+    let height = nearest.w.max(rounding / 2.0);
+    let lookout = point + (height - nearest.w) * nearest.truncate();
+    let away = mesh.nearest_of_each(lookout, height + rounding).into_iter().map(|other| lookout - other);
+    let mut others = Vec::from_iter(away.map(|away| away.normalize_or_zero().extend(away.length())));
+    let with = |all, other: DVec4| nearer(all, other.with_w(other.w + other.truncate().dot(point - lookout)));
+    let (mut all, mut last) = (nearest, nearest.with_w(height));
+    for _ in 0..2 {
+        // What lies behind a wall's plane is that wall itself, or hidden by it.
+        others.retain(|other| other.w * other.truncate().dot(last.truncate()) < (1.0 - IN_FRONT) * last.w);
+        let Some(&next) = others.iter().min_by(|a, b| with(all, **a).w.total_cmp(&with(all, **b).w)) else {
+            break;
+        };
+        (all, last) = (with(all, next), next);
+    }
+    all
 }
 
 /// Where the line along x through `point` is inside.

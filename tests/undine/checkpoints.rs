@@ -210,8 +210,8 @@ fn a_checkpoint_of_format_2_opens_whole() {
         manifest["arrays"].as_object().unwrap().keys().all(|name| read.contains(&name.as_str())),
         "{read:?}"
     );
-    let written = [17.96945, 0.4056423, 0.1425383, -0.1199269, 3.375569];
-    assert_reports("format 2", &session, (1334, 71, 0.1519517507404089), written);
+    let written = [17.93958, 0.4071408, 0.1446886, -0.1513846, 3.438558];
+    assert_reports("format 2", &session, (1332, 72, 0.15144115965813398), written);
 }
 
 /// The figures are those that the version which wrote each file reported for it.

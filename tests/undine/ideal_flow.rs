@@ -112,6 +112,19 @@ fn an_upturned_cup_holds_its_water_at_rest() {
     let rows = session.simulation.take_rows().unwrap();
     let pressure = mean(rows[rows.len() / 2..].iter().map(|row| row[1]));
     assert_within("the suction in a cup", pressure / (-9810.0 * 0.15) - 1.0, 0.1);
-    // A twentieth of the speed of its fall.
-    assert_within("its rms speed", session.simulation.summary().unwrap().rms_speed, 0.1);
+    assert_within("its rms speed", session.simulation.summary().unwrap().rms_speed, 0.02);
+}
+
+/// Torricelli's vacuum: the liquid shrinks by 5% in a tank that it had filled.
+#[test]
+fn a_vacuum_opens_above_the_liquid_in_a_sealed_tank() {
+    let text = "domain.max = [0.12, 0.307, 0.1]\nfluid.spacing = 0.015\nfill = [{}]\n\
+                event = [{ at = 0.1, set = { fluid.ro0 = 1050 } }]\nprobe = [{ name = 'floor', at = [0.06, 0, 0.05] }]";
+    let mut session = session(text, &[]);
+    let depth = 2.0 * centre(&particles_at(&mut session, 2.0)).y;
+    let rows = session.simulation.take_rows().unwrap();
+    let floor = mean(rows[3 * rows.len() / 4..].iter().map(|row| row[1]));
+    assert_within("the depth under a vacuum", depth / (0.307 / 1.05) - 1.0, 0.02);
+    assert_within("the weight on the floor", (floor + 101_325.0) / (9810.0 * 0.307) - 1.0, 0.1);
+    assert_within("its rms speed", session.simulation.summary().unwrap().rms_speed, 0.02);
 }

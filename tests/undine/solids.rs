@@ -48,20 +48,28 @@ fn nothing_passes_a_wall_a_quarter_of_a_spacing_thick() {
     }
 }
 
+/// A quarter of it. At the second spacing the fill leaves a gap along its walls and its lid.
 #[test]
-fn air_does_not_pass_the_thin_wall_of_an_upturned_cup() {
+fn an_upturned_cup_with_thin_walls_holds_its_water_at_rest() {
     let file = temporary("cup.obj", &cup(0.014));
-    let text = format!(
-        "domain.max = [0.24, 0.3, 0.24]\nfluid.spacing = 0.012\n\
-         solid = [{{ file = {:?}, scale = 0.6, rotation = [180, 0, 0], position = [0.12, 0.276, 0.12] }}]\n\
-         fill = [{{ max = [0.24, 0.096, 0.24] }}, {{ min = [0.06, 0, 0.06], max = [0.18, 0.276, 0.18] }}]",
-        file.path()
-    );
-    let mut session = session(&text, &[]);
-    let [before, after] = [0.0, 0.6].map(|time| {
-        particles_at(&mut session, time).iter().filter(|particle| particle.position.y > 0.14).count() as f64
-    });
-    assert_within("the water in the cup", after / before - 1.0, 0.1);
+    for spacing in [0.012, 0.0125, 0.0113] {
+        let text = format!(
+            "domain.max = [0.12, 0.3, 0.12]\nfluid.spacing = {spacing}\n\
+             solid = [{{ file = {:?}, scale = 0.6, rotation = [180, 0, 0], position = [0.12, 0.276, 0.12] }}]\n\
+             fill = [{{ max = [1, 0.12, 1] }}, {{ min = [0.06, 0, 0.06], max = [1, 0.276, 1] }}]",
+            file.path()
+        );
+        let mut session = session(&text, &[]);
+        let held =
+            particles_at(&mut session, 3.0).iter().filter(|particle| particle.position.y > 0.16).count();
+        assert_within(
+            "the water in the cup",
+            held as f64 * f64::powi(spacing, 3) / (0.06 * 0.06 * 0.116) - 1.0,
+            0.06,
+        );
+        // A fortieth of the speed of its fall.
+        assert_within("its rms speed", session.simulation.summary().unwrap().rms_speed, 0.045);
+    }
 }
 
 #[test]

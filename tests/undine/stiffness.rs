@@ -29,6 +29,8 @@ fn it_holds_in_a_syringe_whose_slot_then_passes_what_the_plunger_sweeps() {
     session.run_to(0.2).unwrap();
     let rows = session.simulation.take_rows().unwrap();
     let flow = mean(rows[3 * rows.len() / 4..].iter().map(|row| row[1]));
+    let greatest = rows.iter().map(|row| row[1]).fold(0.0, f64::max);
+    assert!(greatest < 3.0 * flow, "a surge of {greatest} m³/s");
     assert_within("a syringe's flow", flow / (0.05 * 0.016 * 0.007) - 1.0, 0.05);
     let compression = session.simulation.summary().unwrap().mean_compression;
     assert!((0.003..0.01).contains(&compression), "{compression}");
@@ -78,4 +80,16 @@ fn the_softest_liquid_comes_to_rest() {
         session.simulation.summary().unwrap().rms_speed
     });
     assert_within("soft water's greatest rms speed", speeds.fold(0.0, f64::max), 0.02);
+}
+
+/// At this depth the stiffness takes its readings twice in each period of the ringing.
+#[test]
+fn it_lets_a_tank_that_rings_fall_quiet() {
+    let text = "domain.max = [0.2, 0.6, 0.2]\nfluid.spacing = 0.02\nfill = [{ max = [0.2, 0.5, 0.2] }]\n\
+                solid = [{ center = [0.103, 0.25, 0.098], radius = 0.04 }]\nprobe = [{ name = 'floor', at = [0.05, 0, 0.05] }]";
+    let mut session = session(text, &[]);
+    session.run_to(3.0).unwrap();
+    let rows = session.simulation.take_rows().unwrap();
+    let swings = rows[rows.len() / 2..].iter().map(|row| (row[1] / 4905.0 - 1.0).abs());
+    assert_within("the floor's pressure, at worst", swings.fold(0.0, f64::max), 0.12);
 }

@@ -97,6 +97,14 @@ impl Mesh {
         (distance <= reach).then(|| from_parry(projection.point))
     }
 
+    /// The nearest point of each triangle that comes within `reach` of `point`.
+    pub(super) fn nearest_of_each(&self, point: DVec3, reach: f64) -> Vec<DVec3> {
+        let near = self.triangles_near(Bounds::around([point]), reach).into_iter();
+        near.filter_map(|face| self.surface_triangle(face))
+            .map(|triangle| from_parry(triangle.project_local_point(to_parry(point), true).point))
+            .collect()
+    }
+
     /// At least those of [`Self::triangles`] that come within `reach` of `region`, by number.
     pub(super) fn triangles_near(&self, region: Bounds, reach: f64) -> Vec<u32> {
         let is_near = |face: &u32| {

@@ -48,6 +48,7 @@ pub fn upgrade(mut session: Value) -> Value {
             "stiffness_ratio": status["firmness"],
             "specific_energy": liquid["head"]["held"],
             "pressures": [],
+            "last_strain": 0,
             "strain_before_rise": 0,
             "energy_before_rise": liquid["head"]["held"],
             "particles_to_fit": liquid["count"],

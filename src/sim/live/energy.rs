@@ -35,6 +35,8 @@ pub struct Measured {
     pub specific_energy: f64,
     /// The last few readings of the mean |p| / ρ.
     pub pressures: Vec<f64>,
+    /// The strain at the last reading.
+    pub last_strain: f64,
     /// The strain when it last answered, and the specific energy then.
     pub strain_before_rise: f64,
     pub energy_before_rise: f64,
@@ -61,23 +63,30 @@ pub fn expected(model: &Model, gravity: DVec3, swell: f64) -> f64 {
 }
 
 impl Measured {
-    /// Takes the means of |p| / ρ, of speed² / 2 in the tank, and of the strain.
-    pub fn take(&mut self, pressure: f64, kinetic: f64, strain: f64) {
+    /// Takes the means of |p| / ρ, of speed² / 2 in the tank, and of the strain. Liquid that `is_stretched` cannot be
+    /// trapped: it tears once the stiffness has brought it to a vacuum.
+    pub fn take(&mut self, pressure: f64, kinetic: f64, strain: f64, is_stretched: bool) {
         self.pressures.push(pressure);
         self.pressures.drain(..self.pressures.len().saturating_sub(READINGS));
         let (found, held) = (self.lasting_energy() + kinetic, self.specific_energy);
         let must_rise = found > RISES_AT * held;
+        // Squeezed liquid that is springing back has more pressure than its load needs. To stiffen it would add to that.
+        let is_springing_back = strain < std::mem::replace(&mut self.last_strain, strain) && !is_stretched;
         let has_answered = (strain - self.strain_before_rise).abs() > ANSWER * self.strain_before_rise;
-        if found < held || has_answered {
+        if found < held || has_answered || is_stretched {
             (self.strain_before_rise, self.energy_before_rise) = (strain, held);
         }
         self.specific_energy = if self.is_trapped() {
             self.energy_before_rise = SINKING * held / UNANSWERED_RISE;
             self.most_unanswered()
+        } else if must_rise && is_springing_back {
+            held.max(kinetic)
         } else if must_rise {
             found.min(FASTEST_RISE * held).min(self.most_unanswered()).max(held).max(kinetic)
         } else {
-            (found / SINKS_TO).clamp(SINKING * held, held)
+            // To rise and sink with a load that rings would pump it, as one pumps a swing.
+            let highest = 2.0 * self.pressures.iter().copied().fold(0.0, f64::max) + kinetic;
+            (highest / SINKS_TO).clamp(SINKING * held, held)
         };
     }
 
@@ -108,7 +117,7 @@ mod tests {
         let mut measured = Measured { specific_energy: 1.0, ..Measured::default() };
         for reading in 0..readings {
             let (held, pressure) = (measured.specific_energy, pressure(reading, measured.specific_energy));
-            measured.take(pressure, 0.0, pressure / held);
+            measured.take(pressure, 0.0, pressure / held, false);
             measured.specific_energy = measured.specific_energy.max(1.0);
         }
         measured
@@ -127,6 +136,16 @@ mod tests {
     fn it_finds_the_middle_of_a_load_that_bounces() {
         let measured = after(60, |reading, _| 50.0 + 40.0 * (1.3 * f64::from(reading)).sin());
         assert!((0.85..1.3).contains(&(measured.specific_energy / 100.0)), "{measured:?}");
+    }
+
+    #[test]
+    fn it_does_not_go_up_and_down_with_a_load_that_rings() {
+        let ringing = |reading: u32, _| if reading.is_multiple_of(2) { 70.0 } else { 30.0 };
+        assert!(
+            (20..40).all(
+                |readings| after(readings, ringing).specific_energy == after(20, ringing).specific_energy
+            )
+        );
     }
 
     #[test]

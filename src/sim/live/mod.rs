@@ -27,6 +27,10 @@ const MOST_CROWDING: f64 = 0.15;
 /// The specific energy that surface tension brings, in σ / (ρ Δ): that in the outermost layers of particles.
 const CAPILLARY_ENERGY: f64 = 2.0;
 
+/// The time in which k closes in on its goal, in crossings of the liquid by sound; and its least change in one.
+const CROSSINGS_TO_STIFFEN: f64 = 4.0;
+const SLOWEST_STIFFENING: f64 = 0.005;
+
 /// How fast the surface may move as ro0 changes, over the fall speed.
 const SWELL_SPEED: f64 = 0.15;
 
@@ -190,10 +194,11 @@ impl LiveValues {
         self.measured.specific_energy = self.specific_energy().max(self.expected_energy);
     }
 
-    /// Takes the run's mean pressure and its rms speed in the tank, and returns whether the stiffness is to change.
-    pub(super) fn measure(&mut self, pressure: f64, speed: f64) -> bool {
+    /// Takes the run's mean |p|, its rms speed in the tank and its mean compression, and returns whether the stiffness is to change.
+    pub(super) fn measure(&mut self, pressure: f64, speed: f64, compression: f64) -> bool {
         let (before, density) = (self.specific_energy(), self.ro0 * self.extremes().heaviest);
-        self.measured.take(pressure / density, speed * speed / 2.0, pressure / (self.k * self.ro0));
+        let strain = pressure / (self.k * self.ro0);
+        self.measured.take(pressure / density, speed * speed / 2.0, strain, compression < strain / 2.0);
         self.measured.specific_energy = self.specific_energy().max(self.expected_energy);
         self.specific_energy() != before
     }
@@ -216,7 +221,10 @@ impl LiveValues {
         } else {
             1.0
         };
-        self.k = approach(self.k, self.allowed_k(settings), haste * per_crossing);
+        // Under a load, a change of k is a change of pressure. It must outlast the liquid's ringing, or it would set that off.
+        let left = (self.allowed_k(settings) / self.k).ln().abs();
+        let pace = (left / CROSSINGS_TO_STIFFEN).clamp(SLOWEST_STIFFENING, haste);
+        self.k = approach(self.k, self.allowed_k(settings), pace * per_crossing);
         before != (self.ro0, self.support, self.k)
     }
 }

@@ -146,7 +146,8 @@ impl Simulation {
             self.read_status()?;
             self.check_divergence()?;
             let summary = self.summary()?;
-            self.is_easing |= self.live.measure(summary.mean_pressure, summary.speed_in_tank);
+            self.is_easing |=
+                self.live.measure(summary.mean_pressure, summary.speed_in_tank, summary.mean_compression);
         }
         if self.is_easing {
             let step = Schedule::new(&self.model, &self.live).step;

@@ -81,6 +81,7 @@ impl Simulation {
                 stiffness_ratio: status.stiffness_ratio,
                 specific_energy: live.measured.specific_energy,
                 pressures: live.measured.pressures.clone(),
+                last_strain: live.measured.last_strain,
                 strain_before_rise: live.measured.strain_before_rise,
                 energy_before_rise: live.measured.energy_before_rise,
                 particles_to_fit: live.count,
@@ -184,6 +185,7 @@ impl Simulation {
         live.measured = Measured {
             specific_energy: saved.specific_energy,
             pressures: saved.pressures.clone(),
+            last_strain: saved.last_strain,
             strain_before_rise: saved.strain_before_rise,
             energy_before_rise: saved.energy_before_rise,
         };

@@ -13,6 +13,9 @@ use crate::text;
 
 pub const KINDS: [&str; 4] = ["box", "sphere", "cylinder", "field"];
 
+/// In spacings: it gives a particle in a right-angled corner the density of its three images.
+pub const CORNER_ROUNDING: f64 = 0.9;
+
 /// Of all the fields of a scene.
 const MAX_BYTES: f64 = 4e9;
 
@@ -21,13 +24,13 @@ const FINEST_DETAIL: f64 = 0.7;
 
 pub fn field_scale(model: &Model) -> FieldScale {
     let spacing = model.lattice.spacing;
-    FieldScale { cell: 0.8 * spacing, band: 3.0 * spacing, reach: 0.36 * spacing }
+    FieldScale { cell: 0.8 * spacing, band: 3.0 * spacing, reach: 0.36 * spacing, rounding: 0.0 }
 }
 
 /// All the scene's fields, one after another. None is filled before all are known to fit.
 #[derive(Default)]
 pub struct Fields {
-    outlines: Vec<(DistanceField, Mesh, Option<Openings>)>,
+    outlines: Vec<(DistanceField, Mesh, Option<Openings>, FieldScale)>,
     bytes: f64,
 }
 
@@ -66,7 +69,8 @@ impl Fields {
             Shape::Mesh(_) | Shape::Terrain(_) => shape.surface(),
         };
 
-        let scale = field_scale(model);
+        let rounding = solid.map_or(0.0, |_| CORNER_ROUNDING * model.lattice.spacing);
+        let scale = FieldScale { rounding, ..field_scale(model) };
         let mesh = placed.mesh.coarsened(
             DAffine3::from_translation(-pivot) * placed.placement,
             FINEST_DETAIL * model.lattice.spacing,
@@ -103,14 +107,14 @@ impl Fields {
             ..form
         };
         self.bytes += field.bytes_when_filled();
-        self.outlines.push((field, mesh, inside));
+        self.outlines.push((field, mesh, inside, scale));
         Ok(form)
     }
 
-    pub fn upload(self, gpu: &Gpu, model: &Model) -> Result<DeviceFields> {
+    pub fn upload(self, gpu: &Gpu) -> Result<DeviceFields> {
         let mut all = DistanceField::default();
-        for (outline, mesh, inside) in self.outlines {
-            all.append(outline.fill(&mesh, inside, field_scale(model)));
+        for (outline, mesh, inside, scale) in self.outlines {
+            all.append(outline.fill(&mesh, inside, scale));
         }
         all.list_starts.extend((!all.nodes.is_empty()).then_some(all.lists.len() as u32));
         Ok(DeviceFields {

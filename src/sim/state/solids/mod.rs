@@ -40,6 +40,7 @@ pub fn define(recipe: Recipe) -> Recipe {
         .define("CONTACT_TEAMS", CONTACT_TEAMS)
         .define("SURFACE_PATCHES", bodies::SURFACE_PATCHES)
         .define("IMPULSE_VALUES", IMPULSE_VALUES)
+        .define("CORNER_ROUNDING", format!("{}f", forms::CORNER_ROUNDING))
         .define("NO_SOLID", probes::NO_SOLID)
         .define("BRICK_CELLS", BRICK_CELLS)
         .define("BRICK_INSIDE", INSIDE)
@@ -79,7 +80,7 @@ impl World {
             solids: Buffer::from_slice(gpu, &solids)?,
             bodies: Buffer::from_slice(gpu, &bodies)?,
             impulses: Buffer::new(gpu, count * impulse_buckets(model) * IMPULSE_VALUES)?,
-            fields: fields.upload(gpu, model)?,
+            fields: fields.upload(gpu)?,
             points: Buffer::from_slice(gpu, &points)?,
             patches: Buffer::from_slice(
                 gpu,
