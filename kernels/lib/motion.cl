@@ -12,6 +12,12 @@ INLINE Knot knot_before(ulong ticks, global const Knot *knots, uint count) {
     return knots[first];
 }
 
+INLINE Pose sped_up(Pose pose, Knot knot, float seconds) {
+    pose.velocity = vec3(xyz(pose.velocity) + seconds * xyz(knot.acceleration));
+    pose.spin = vec3(xyz(pose.spin) + seconds * xyz(knot.spin_rate));
+    return pose;
+}
+
 // Where `motion` has taken its centre at this time, and how it has turned about it.
 INLINE Pose pose_at(ulong ticks, Motion motion, global const Knot *knots) {
     // Whole cycles overflow out of the product, so the phase is as exact after a day as at the start.
@@ -25,7 +31,8 @@ INLINE Pose pose_at(ulong ticks, Motion motion, global const Knot *knots) {
         return pose_of(center + sin(phase) * vector, NO_TURN, motion.angular_speed * cos(phase) * vector, none);
     case MOTION_TABLE: {
         Knot knot = knot_before(ticks, knots + motion.first_knot, motion.knots);
-        return coast(knot.pose, (float)(ticks - knot.ticks) / TICKS_PER_SECOND);
+        float seconds = (float)(ticks - knot.ticks) / TICKS_PER_SECOND;
+        return sped_up(coast(sped_up(knot.pose, knot, 0.5f * seconds), seconds), knot, 0.5f * seconds);
     }
     default:
         return pose_of(center, NO_TURN, none, none);

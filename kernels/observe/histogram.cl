@@ -1,5 +1,5 @@
 // Counts the particles by one of their quantities.
-#include "observe/sample.cl"
+#include "observe/field.cl"
 #include "neighbours/map.cl"
 
 // Values beyond the range go to the first or last bin. Each work-group has its own row of `bins`.

@@ -1,5 +1,5 @@
 // The ways to look at the liquid. None of them changes it.
-#include "observe/sample.cl"
+#include "observe/field.cl"
 #include "lib/team.cl"
 #include "lib/phase.cl"
 
@@ -34,7 +34,7 @@ kernel void summarise(SAMPLE_ARGUMENTS, global const float4 *phase, global Total
         float mass = phase_of(i, phase, &params).x, squeeze = particle.density * params.inverse_ro0 - 1.0f;
         // What the free surface's density lacks is no stretch.
         float strain = at_least(squeeze, fmin(particle.pressure * params.inverse_ro0 / params.k, 0.0f));
-        energies = combine(energies, (float4)(0.5f * mass * length_squared(speed), -mass * dot(xyz(params.gravity), place - xyz(params.tank_min)),
+        energies = combine(energies, (float4)(0.5f * mass * length_squared(speed), mass * potential_of(particle, &params),
                                               0.5f * params.k * strain * strain, length_squared(speed)));
         loads += (float3)(at_least(squeeze, 0.0f), fabs(particle.pressure), 0.5f * length_squared(velocity[i].xyz));
         turning += mass * cross(place, speed);

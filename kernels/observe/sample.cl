@@ -34,8 +34,5 @@ INLINE Sample sample_of(uint i, SAMPLE_ARGUMENTS) {
 #define SAMPLE(i) \
     sample_of(i, params, moment, status, position, sorted_velocity, velocity, surface, nearest_solid, bodies)
 
-INLINE float field_of(Sample particle, uint field) {
-    return field == FIELD_SPEED      ? native_sqrt(length_squared(xyz(particle.velocity)))
-           : field == FIELD_PRESSURE ? particle.pressure
-                                     : particle.density;
-}
+// For each kg, from the tank's lowest corner at rest.
+INLINE float potential_of(Sample particle, const Params *params) { return -dot(xyz(params->gravity), xyz(particle.position) - xyz(params->tank_min)); }

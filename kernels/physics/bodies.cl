@@ -1,4 +1,4 @@
-// The kick of the free bodies: the liquid, gravity and the mouse, then their contacts. It runs in
+// The kick of the free bodies: the liquid, gravity, applied loads, springs and the mouse, then their contacts. It runs in
 // every step, because forces that arrive late make a light body unstable.
 #include "step/integrate.cl"
 #include "lib/team.cl"
@@ -17,7 +17,19 @@ INLINE void drag_by_hand(Mover *mover, Pose pose, float step, const Hand *hand) 
     mover->spin *= 1.0f - 0.05f * share;
 }
 
-INLINE void kick_body(uint body, global const Status *status, const Hand *hand, const World *world,
+// All springs pull by the pose and the speed that the step began with.
+INLINE void pull_by_springs(Mover *mover, uint body, Pose pose, float step, global const Spring *springs, uint count, const World *world,
+                            const Params *params) {
+    for (global const Spring *spring = springs; spring < springs + count; spring++) {
+        if (spring->solid != body) continue;
+        float3 arm = rotate_by(quaternion(pose.rotation), xyz(spring->at));
+        float3 span = arm_to(xyz(spring->anchor), pose.position, &world->bodies[body], params) - arm, way = unit(span);
+        float tension = spring->stiffness * (dot(span, way) - spring->length) - spring->damping * dot(velocity_at(pose, arm), way);
+        apply(mover, step * tension * way, cross(arm, step * tension * way));
+    }
+}
+
+INLINE void kick_body(uint body, global const Status *status, const Hand *hand, global const Spring *springs, uint spring_count, const World *world,
                       const Params *params) {
     global const Solid *solid = &world->solids[body];
     Load load = take_load(body, world, params);
@@ -37,6 +49,8 @@ INLINE void kick_body(uint body, global const Status *status, const Hand *hand, 
     Mover mover = mover_of(body, world);
     apply(&mover, step * xyz(world->bodies[body].film_force), step * xyz(world->bodies[body].film_torque));
     apply(&mover, rotate_by(axes, load.impulse) + weight, rotate_by(axes, load.moment + gyration) + cross(arm, weight));
+    apply(&mover, step * xyz(solid->force), step * (xyz(solid->torque) + cross(arm, xyz(solid->force))));
+    pull_by_springs(&mover, body, pose, step, springs, spring_count, world, params);
     if (hand->held == body + 1) drag_by_hand(&mover, pose, step, hand);
     store(&mover, body, world);
 }
@@ -58,13 +72,14 @@ INLINE void resolve_all(uint body, uint slots, bool with_free, global Contact *c
 // which one work-item takes in turn.
 __attribute__((reqd_work_group_size(TEAM_SIZE, 1, 1)))
 kernel void kick_bodies(const Params params, const Hand hand, global Status *status, WORLD_ARGUMENTS,
-                        global const float4 *points, global uint *keys, global Contact *contacts, uint contacts_only) {
+                        global const float4 *points, global uint *keys, global Contact *contacts,
+                        global const Spring *springs, uint spring_count, uint contacts_only) {
     const World world = WORLD;
     local uint with_fixed[NO_SOLID], with_free[NO_SOLID];
     // The steps before the first kick leave the bodies alone.
     uint count = status->kick > 0.0f ? params.solid_count : 0;
     FOR_EACH_IN_TEAM(body, count) with_fixed[body] = with_free[body] = 0;
-    FOR_EACH_IN_TEAM(value, contacts_only ? 0 : count * IMPULSE_VALUES) gather_buckets(value, &world, &params);
+    gather_books(contacts_only ? 0 : count, true, &world, &params);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     FOR_EACH_IN_TEAM(slot, params.solid_count * CONTACT_SLOTS) {
@@ -76,7 +91,7 @@ kernel void kick_bodies(const Params params, const Hand hand, global Status *sta
         atomic_or(is_free(contact.other, &world) ? &with_free[body] : &with_fixed[body], 1u << slot % CONTACT_SLOTS);
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    FOR_EACH_IN_TEAM(body, count) if (is_free(body, &world) && !contacts_only) kick_body(body, status, &hand, &world, &params);
+    FOR_EACH_IN_TEAM(body, count) if (is_free(body, &world) && !contacts_only) kick_body(body, status, &hand, springs, spring_count, &world, &params);
 
     for (int round = 0; round < CONTACT_ROUNDS; round++) {
         barrier(CLK_GLOBAL_MEM_FENCE);

@@ -87,7 +87,7 @@ kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const St
     float soaked = areas.x, gap = areas.y, pressure = liquid.x, density = liquid.y;
     float top = dot(gravity, xyz(bodies[body].middle) - xyz(pose.position)) - dot(fabs(gravity), xyz(bodies[body].reach));
     float above = at_least(pressure + density * top, 0.0f);
-    float3 sinking = unit((solids[body].mass / solids[body].volume - density) * gravity);
+    float3 sinking = unit(sign(solids[body].mass - density * solids[body].volume) * gravity);
 
     // A few drops make no film: it takes liquid along about half of the gap's rim.
     float rim = fmin(sqrt(gap) * params.spacing, 0.5f * gap);

@@ -170,7 +170,7 @@ __attribute__((reqd_work_group_size(TEAM_SIZE, 1, 1)))
 kernel void push_bodies(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, SOLVE_ARGUMENTS, WORLD_ARGUMENTS) {
     const World world = WORLD;
     uint count = is_due(iteration, tallies, solve, status, &params) ? params.solid_count : 0;
-    FOR_EACH_IN_TEAM(value, count * IMPULSE_VALUES) gather_buckets(value, &world, &params);
+    gather_books(count, true, &world, &params);
     barrier(CLK_GLOBAL_MEM_FENCE);
     FOR_EACH_IN_TEAM(body, count) {
         if (!is_free(body, &world)) continue;

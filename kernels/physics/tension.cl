@@ -105,11 +105,12 @@ kernel void pull_surface(TENSION_ARGUMENTS, WORLD_ARGUMENTS, global const float4
     float3 pull = 6.0f * tension.cohesion * tension.weight * tension.inverse_reach * tension.inverse_reach * total3(toward);
     float cohesion = tension.cohesion * own.w, adhesion = tension.adhesion * liquids[(int)mine.z].surface_tension;
     float4 solid = BEHIND_SOLID;
-    pull += cohesion * behind_walls(own.xyz, 1.0f / tension.inverse_reach, solid, tension, &params).xyz +
-            adhesion * behind_walls(own.xyz, params.h, solid, tension, &params).xyz;
-    if (IS_BESIDE_SOLID) {
-        const World world = WORLD;
-        push_back(nearest_solid[i], i, own.xyz, status->kick * (cohesion + adhesion) * solid.xyz, surface[i].xyz, 0.0f, 0.0f, &world, &params);
-    }
+    float3 by_walls = cohesion * behind_walls(own.xyz, 1.0f / tension.inverse_reach, solid, tension, &params).xyz +
+                      adhesion * behind_walls(own.xyz, params.h, solid, tension, &params).xyz;
+    float3 by_solid = (cohesion + adhesion) * solid.xyz;
+    const World world = WORLD;
+    if (IS_BESIDE_SOLID) push_back(nearest_solid[i], i, own.xyz, status->kick * by_solid, surface[i].xyz, 0.0f, 0.0f, &world, &params);
+    push_tank_back(i, own.xyz, status->kick * (by_walls - by_solid), &world, &params);
+    pull += by_walls;
     acceleration[i].xyz += pull / mine.x;
 }

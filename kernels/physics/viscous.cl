@@ -17,7 +17,7 @@ INLINE lanes drag_per_length(Lanes3 offset, lanes distance_squared, Lanes3 relat
 }
 
 typedef struct {
-    float3 liquid, solid;
+    float3 liquid, tank, solid;
     float stickiness;
 } Drag;
 
@@ -53,7 +53,8 @@ INLINE void add_drag(Drag *drag, Image image, uint i, float4 own, float viscosit
         }
         liquid = add_scaled(liquid, weight * drag_per_length(pair.offset, pair.distance_squared, relative, params), pair.offset);
     }
-    drag->liquid += image.flip * total3(liquid);
+    if (is_mirrored(image)) drag->tank += image.flip * total3(liquid);
+    else drag->liquid += total3(liquid);
     drag->solid += image.flip * total3(solid);
     drag->stickiness += total(stickiness);
 }
@@ -62,12 +63,13 @@ INLINE void add_drag(Drag *drag, Image image, uint i, float4 own, float viscosit
     add_drag(&drag, image, i, own, mine.y, is_beside, solid_velocity, slip, PASS_NEIGHBOURS, position, last, phase, surface, &params)
 
 // `last` and `before_last` are the two stages before, or `sorted_velocity`. Each is a velocity and a density.
+// This stage's forces have that `share` in the whole step's change of momentum.
 // The last stage replaces `velocity`, which until then has had the kick of the other forces.
 kernel void viscous_stage(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, WORLD_ARGUMENTS,
                           float scale, global const float4 *restrict position,
                           global const float4 *sorted_velocity, global float4 *restrict velocity,
                           global const float4 *restrict surface, global const uchar *restrict nearest_solid,
-                          global const float4 *phase, uint stage, uint stages, global const float4 *last,
+                          global const float4 *phase, uint stage, uint stages, float share, global const float4 *last,
                           global const float4 *before_last, global float4 *next) {
     uint i = get_global_id(0);
     if (i >= status->count) return;
@@ -75,19 +77,22 @@ kernel void viscous_stage(const Params params, NEIGHBOUR_ARGUMENTS, global const
     float3 here = position[i].xyz, solid_velocity = 0.0f;
     float4 own = last[i], mine = phase_of(i, phase, &params);
     float per_step = status->kick * scale, slip = 0.0f;
-    Drag drag = {(float3)(0.0f), (float3)(0.0f), 0.0f};
+    Drag drag = {(float3)(0.0f), (float3)(0.0f), (float3)(0.0f), 0.0f};
     if (OBJECTS && nearest_solid[i] != NO_SOLID) {
         solid_velocity = surface_velocity(nearest_solid[i], here, surface[i], &world, &params);
         slip = slip_of(nearest_solid[i], &world, &params);
         FOR_ITSELF_AND_EACH_IMAGE(here, &params, image) ADD_DRAG(image, true);
-        if (stage == stages) push_back(nearest_solid[i], i, here, per_step * drag.solid, surface[i].xyz, 0.0f, per_step * drag.stickiness, &world, &params);
+        float sticky = stage == stages ? per_step * drag.stickiness : 0.0f;
+        push_back(nearest_solid[i], i, here, share * per_step * drag.solid, surface[i].xyz, 0.0f, sticky, &world, &params);
     } else {
         ADD_DRAG(unmirrored(here), false);
         FOR_EACH_IMAGE(position[afresh(i)].xyz, &params, image) ADD_DRAG(image, false);
     }
 
+    push_tank_back(i, here, share * per_step * drag.tank, &world, &params);
+
     float4 kicked = velocity[afresh(i)];
-    float3 change = per_step * (drag.liquid + drag.solid) / mine.x + (kicked.xyz - sorted_velocity[i].xyz);
+    float3 change = per_step * (drag.liquid + drag.tank + drag.solid) / mine.x + (kicked.xyz - sorted_velocity[i].xyz);
     float ahead = (2.0f * stage - 1.0f) / stage;
     float3 result = own.xyz + (ahead - 1.0f) * (own.xyz - before_last[i].xyz) + ahead * 2.0f / (stages * (stages + 1)) * change;
     if (stage < stages) next[i] = (float4)(result, own.w);

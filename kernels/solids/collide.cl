@@ -43,7 +43,7 @@ INLINE float3 walk(float3 from, float3 *to, float3 *velocity, float margin, glob
 }
 
 // `before` is where the particle was when the solids had their last pose.
-INLINE void collide_with_solids(uint particle, float3 before, float3 *point, float3 *velocity, float margin,
+INLINE void collide_with_solids(uint particle, float3 before, float3 *point, float3 *velocity, float mass, float margin,
                                 const World *world, const Params *params) {
     margin = fmin(margin, 0.85f * params->field_reach);
     for (uint solid = 0; solid < params->solid_count; solid++) {
@@ -62,6 +62,6 @@ INLINE void collide_with_solids(uint particle, float3 before, float3 *point, flo
         float3 change = rotate_by(rotation, rebounded - relative);
         *velocity += change;
         if (length_squared(change) > 0.0f)
-            push_back(solid, particle, *point, change, rotate_by(rotation, normal), 1.0f, 0.0f, world, params);
+            push_back(solid, particle, *point, mass * change, rotate_by(rotation, normal), mass, 0.0f, world, params);
     }
 }

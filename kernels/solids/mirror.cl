@@ -41,28 +41,35 @@ INLINE Lanes3 normals_apart(float4 own, Lanes4 other) {
 // It is negative in a hollow.
 INLINE lanes curving_of(Pair pair, float4 own, Lanes4 other) { return dot3(pair.offset, normals_apart(own, other)); }
 
-// How far a neighbour's image is from where it should be, in spacings. Images follow no hollow; and they follow a bulge
+// How far a neighbour's image is from where it should be, in spacings. Images follow a hollow only roughly; and a bulge
 // only while the two normals are nearly alike, which they are not round an edge or a rim.
 INLINE lanes misfit_of(Pair pair, float4 own, Lanes4 other, const Params *params) {
     lanes turn = square_of(normals_apart(own, other));
     return positive_part(-curving_of(pair, own, other)) / params->spacing + turn * turn;
 }
 
-// Images follow only a convex wall. In a corner, CORNER_ROUNDING stands for the second wall.
-INLINE lanes bulge_of(Pair pair, float4 own, Lanes4 other) { return positive_part(curving_of(pair, own, other)); }
+// The share of that curving which the images follow: all of a bulge, and of a hollow as far as it is gentle. In a corner,
+// CORNER_ROUNDING stands for the second wall.
+INLINE lanes followed_of(Pair pair, float4 own, Lanes4 other) {
+    lanes shorter = at_most(square_of((Lanes3){other.x, other.y, other.z}), length_squared(own.xyz));
+    lanes gentle = IS_IN_CORNER(shorter) ? (lanes)(0.0f) : positive_part(1.0f - square_of(normals_apart(own, other)));
+    return curving_of(pair, own, other) > 0.0f ? (lanes)(1.0f) : gentle;
+}
+
+INLINE lanes bulge_of(Pair pair, float4 own, Lanes4 other) { return followed_of(pair, own, other) * curving_of(pair, own, other); }
 
 // The images fill the solid if each lies as far below the wall as its original lies above, along the particle's own normal.
 // That adds 2 dⱼ · bulge to the flat wall's square; this takes the mean of the pair's two ends.
 INLINE lanes image_distance_squared(Pair pair, float4 own, Lanes4 other) {
-    return pair.distance_squared + 4.0f * own.w * other.w + (own.w + other.w) * bulge_of(pair, own, other);
+    return pair.distance_squared + positive_part(4.0f * own.w * other.w + (own.w + other.w) * bulge_of(pair, own, other));
 }
 
 // From a neighbour's image in a flat wall to the particle.
 INLINE Lanes3 flat_image_offset(Pair pair, float4 own, Lanes4 other) { return add_scaled(pair.offset, 2.0f * other.w, broadcast(own.xyz)); }
 
-// Along a convex wall it is stretched as that distance is.
+// Along a curved wall it is stretched as that distance is.
 INLINE Lanes3 image_offset(Pair pair, float4 own, Lanes4 other) {
-    lanes stretch = bulge_of(pair, own, other) > 0.0f ? 0.5f * (own.w + other.w) : (lanes)(0.0f);
+    lanes stretch = 0.5f * followed_of(pair, own, other) * (own.w + other.w);
     return add_scaled(flat_image_offset(pair, own, other), stretch, normals_apart(own, other));
 }
 

@@ -47,7 +47,7 @@ INLINE void count_beside_solid(Surroundings *sums, Image image, uint i, float3 h
 }
 
 // With `keeps_pressure` a solve finds the pressure later in the step, and this passes on the last one.
-kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, WORLD_ARGUMENTS, CARRIED_ARGUMENTS,
+kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global Status *status, WORLD_ARGUMENTS, CARRIED_ARGUMENTS,
                             global const uint *restrict tags, global const float4 *restrict surface,
                             global const uchar *restrict nearest_solid, global Sources *restrict sources,
                             global float2 *restrict pressure_range, uint keeps_pressure) {
@@ -81,14 +81,18 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global con
     bool is_poor = trust < POOR_IMAGES;
     float3 offsets = total3(sums.offset);
     bool is_exposed = is_at_free_surface(moment, density, is_cornered, &params);
-    bool is_airless = !is_exposed ||
-                      (is_beside_solid && status->ticks == 0 && lies_against_solid(offsets, density, surface[i], &params)) ||
+    bool is_at_gap = false;
+    if (OBJECTS && is_exposed && status->ticks == 0) {
+        is_at_gap = is_beside_solid && lies_against_solid(offsets, density, surface[i], &params);
+        if (!is_at_gap && status->first_pass) status->starts_open = 1;
+    }
+    bool is_airless = !is_exposed || (is_at_gap && !status->first_pass && status->starts_open) ||
                       stays_airless(i, is_beside_solid, PASS_NEIGHBOURS, sorted_position, surface, sorted_airless, &params);
     float most = sorted_most_pressure ? sorted_most_pressure[i] : 0.0f;
     const World world = WORLD;
     bool holds_suction = is_airless && most == 0.0f && !(is_beside_solid && is_in_crevice(here, surface[i], nearest_solid[i], &world, &params));
     float least = holds_suction ? sorted_least_pressure[i] : 0.0f;
-    float most_suction = is_poor && least < 0.0f ? most_suction_with_poor_images(i, PASS_NEIGHBOURS, sorted_position, &params) : params.air_pressure;
+    float most_suction = is_poor && least < 0.0f ? most_suction_with_poor_images(i, PASS_NEIGHBOURS, sorted_position, surface, &params) : params.air_pressure;
     float2 range = (float2)(at_least(least, -most_suction), most > 0.0f ? most : MAXFLOAT);
     float pressure = keeps_pressure ? sorted_position[i].w * motion.w * motion.w : pressure_of(density, motion.w, &params);
     pressure = fmin(at_least(pressure, range.x), range.y);

@@ -139,7 +139,7 @@ INLINE void push_on(Sums *all, Image image, uint i, float viscosity, float relie
             // The pressure pushes along the gradient of that distance. What depends on the offset is between the two
             // particles, and the rest is the solid's.
             lanes load = image_slope * pressure, bulge = bulge_of(pair, wall, other_wall), depths = wall.w + other_wall.w;
-            lanes bending = bulge > 0.0f ? 0.5f * load * depths : (lanes)(0.0f);
+            lanes bending = 0.5f * followed_of(pair, wall, other_wall) * load * depths;
             direct.push = add_scaled(add_scaled(direct.push, load, pair.offset), bending, normals_apart(wall, other_wall));
             if (beside->is_smooth) by_normal = add_scaled(by_normal, bending, pair.offset);
             solid_push += load * (2.0f * other_wall.w + 0.5f * bulge);
@@ -191,16 +191,12 @@ INLINE Beside solid_beside(uint solid, float3 point, float4 surface, float3 weig
     return (Beside){surface, velocity, slip_of(solid, world, params), toward, is_smooth, 0.0f, (float3)(0.0f), (float3)(0.0f), 0.0f, 0.0f};
 }
 
-INLINE float3 push_of_solid(float3 point, Beside beside, const World *world, const Params *params) {
-    uchar nearest;
-    return beside.push * locate(point, true, &nearest, world, params).xyz + beside.drag +
-           turn_of_normal(point, beside.surface.xyz, beside.by_normal, world, params);
-}
-
 // The solid's push on the particle, whose reaction it takes.
 INLINE float3 exchange_push(uint solid, uint i, float3 point, Beside beside, float step, const World *world,
                             const Params *params) {
-    float3 push = push_of_solid(point, beside, world, params);
+    uchar nearest;
+    float3 push = beside.push * locate(point, true, &nearest, world, params).xyz + beside.drag +
+                  turn_of_normal(point, beside.surface.xyz, beside.by_normal, world, params);
     float per_step = step * params->slope_scale;
     // A longer step than sound allows is taken in iterations, none of which is stiffer than that one.
     float squeeze = fmin(step, params->sound_step) * params->slope_scale * params->inverse_ro0 * beside.squeeze;
@@ -209,19 +205,25 @@ INLINE float3 exchange_push(uint solid, uint i, float3 point, Beside beside, flo
     return push;
 }
 
-// Over all neighbours, walls and solids. Free bodies take the reaction of a `step` of the push.
+// Over all neighbours, walls and solids. Walls and solids take the reaction of a `step` of the push.
 INLINE Sums sum_forces(uint i, float step, float relief, FORCE_ARGUMENTS, global const uchar *restrict nearest_solid,
                        global const float4 *phase, global const Status *status, const World *world, const Params *params) {
     Sums all = NO_TOTALS;
-    float viscosity = params->explicit_viscosity;
+    float viscosity = params->explicit_viscosity, per_step = step * params->slope_scale;
     if (OBJECTS && nearest_solid[i] != NO_SOLID) {
         Beside beside = solid_beside(nearest_solid[i], position[i].xyz, surface[i], weight_of(i, position, phase, status, params), world, params);
-        FOR_ITSELF_AND_EACH_IMAGE(position[afresh(i)].xyz, params, image) push_on(&all, image, i, viscosity, relief, &beside, PASS_FORCES, params);
+        float3 by_neighbours = 0.0f;
+        FOR_ITSELF_AND_EACH_IMAGE(position[afresh(i)].xyz, params, image) {
+            push_on(&all, image, i, viscosity, relief, &beside, PASS_FORCES, params);
+            if (!is_mirrored(image)) by_neighbours = all.push;
+        }
+        push_tank_back(i, position[afresh(i)].xyz, per_step * (all.push - by_neighbours), world, params);
         all.push += exchange_push(nearest_solid[i], i, position[afresh(i)].xyz, beside, step, world, params);
     } else {
-        // Apart from the loop over the images, so that the compiler drops the mirroring from it.
-        push_on(&all, unmirrored(position[i].xyz), i, viscosity, relief, 0, PASS_FORCES, params);
         FOR_EACH_IMAGE(position[afresh(i)].xyz, params, image) push_on(&all, image, i, viscosity, relief, 0, PASS_FORCES, params);
+        push_tank_back(i, position[afresh(i)].xyz, per_step * all.push, world, params);
+        // Apart from the loop over the images, so that the compiler drops the mirroring from it.
+        push_on(&all, unmirrored(position[afresh(i)].xyz), i, viscosity, relief, 0, PASS_FORCES, params);
     }
     return all;
 }

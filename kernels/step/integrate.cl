@@ -4,21 +4,20 @@
 #include "solids/collide.cl"
 
 // Moves a particle to `target`, as far as the walls and solids let it. No step is long enough to
-// reach a solid that the last one did not find near.
-INLINE void drift(uint i, float3 *position, float3 target, float3 *velocity, uint id, bool is_near_solid,
+// reach a solid that the last one did not find near. `mass` is the particle's, over `Params.mass`.
+INLINE void drift(uint i, float3 *position, float3 target, float3 *velocity, float mass, uint id, bool is_near_solid,
                   const World *world, const Params *params) {
     float margin = contact_margin(id, params);
+    float3 unheld = target, before = *position, arriving = *velocity;
+    *velocity = collide(&target, arriving, margin, params);
+    push_tank_back(i, target, mass * (*velocity - arriving), world, params);
 #if OBJECTS
-    float3 unheld = target, before = *position;
-    *velocity = collide(&target, *velocity, margin, params);
     before += PERIODIC ? target - unheld : (float3)(0.0f);
-    if (is_near_solid) collide_with_solids(i, before, &target, velocity, margin, world, params);
+    if (is_near_solid) collide_with_solids(i, before, &target, velocity, mass, margin, world, params);
     // Between a solid and the tank, the tank's margin gives way.
-    *position = into_tank(target, 0.05f * margin, params);
-#else
-    *position = target;
-    *velocity = collide(position, *velocity, margin, params);
+    target = into_tank(target, 0.05f * margin, params);
 #endif
+    *position = target;
 }
 
 // Tells the clock of a speed that would shorten the next step. False for one that has run away: the

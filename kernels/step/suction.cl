@@ -24,6 +24,9 @@
 // Images that have less trust than this are poor.
 #define POOR_IMAGES 0.5f
 
+// A particle with poor images may have this many times the suction of its neighbours.
+#define OVER_NEIGHBOURS 1.25f
+
 // Suction turns their errors into jitter, so the filter is then this many times as strong.
 #define FILTER_WITH_POOR_IMAGES 4.0f
 
@@ -41,7 +44,8 @@ INLINE bool is_in_crevice(float3 point, float4 surface, uint solid, const World 
     return is_free(solid, world) && (is_in_corner(surface) || walls_near(point, params).axes != 0);
 }
 
-// A fill leaves gaps of less than a spacing along a solid, and these hold no air. Beside one, `offsets` (see below) points
+// A fill leaves gaps of less than a spacing along a solid, and these hold no air if the liquid has another
+// surface. In a sealed vessel they must, or it would start under suction. Beside one, `offsets` (see below) points
 // at the solid; at a free surface it points along the solid or away, unless there is little liquid at all.
 INLINE bool lies_against_solid(float3 offsets, float density, float4 surface, const Params *params) {
     float3 normal = unit(surface.xyz), open = offsets - fmin(dot(offsets, normal), 0.0f) * normal;
@@ -49,17 +53,20 @@ INLINE bool lies_against_solid(float3 offsets, float density, float4 surface, co
 }
 
 // Where the images are poor the density falls short too. A particle's own suction would then draw liquid in for ever, so
-// it goes by its neighbours' mean pressure. A layer's weight more lets suction set in.
-INLINE float most_suction_with_poor_images(uint i, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position, const Params *params) {
+// it goes by the mean pressure of the neighbours that are clear of the wall.
+// A layer's weight more lets suction set in.
+INLINE float most_suction_with_poor_images(uint i, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position,
+                                           global const float4 *restrict surface, const Params *params) {
     lanes weight = 0.0f, pressure = 0.0f;
     float3 here = position[i].xyz;
     FOR_EACH_NEIGHBOUR(i, here, here, position, pair) {
-        lanes share = pair.distance_squared < grid.h_squared ? (lanes)(1.0f) : (lanes)(0.0f);
+        lanes clear = at_most(load_lanes(surface, pair.index).w * params->inverse_h, 1.0f);
+        lanes share = pair.distance_squared < grid.h_squared ? (clear * clear) * (clear * clear) : (lanes)(0.0f);
         weight += share;
         pressure += share * pair.w;
     }
     float around = params->ro0 * params->ro0 * total(pressure) / total(weight);
-    return clamp(params->ro0 * params->layer_energy - OVER_SUCTION * around, 0.0f, params->air_pressure);
+    return clamp(params->ro0 * params->layer_energy - OVER_NEIGHBOURS * around, 0.0f, params->air_pressure);
 }
 
 // Positive if two particles' walls face within 60° of each other, or one has none. Then no thin wall lies between them.

@@ -29,9 +29,8 @@ INLINE void move_tank(global Status *status, Motion motion, global const Knot *k
     Pose in_hand = pose_of(middle + xyz(tank.shift), turn_of(xyz(tank.tilt)), xyz(tank.shift_rate), xyz(tank.tilt_rate));
     Pose pose = carried(pose_of(none, NO_TURN, none, none), pose_at(status->ticks, motion, knots), xyz(motion.center));
     pose = carried(pose, in_hand, middle);
-    // Until the first kick, the tank and the liquid are both at rest.
+    // The liquid starts with its tank, so there is no change of speed before the first kick.
     bool has_started = status->kick > 0.0f;
-    if (!has_started) pose.velocity = pose.spin = vec3(none);
 
     // Differences, not derivatives: they also hold where the velocity jumps, as at a table's rows.
     float per_second = has_started ? 1.0f / status->kick : 0.0f;

@@ -13,7 +13,7 @@ mod tests;
 pub use bounds::{Bounds, R2};
 pub use field::{BRICK_CELLS, DistanceField, FieldScale, INSIDE, OUTSIDE};
 pub use line::Line;
-pub use mass::MassProperties;
+pub use mass::{MassProperties, principal_axes};
 pub use mesh::{Mesh, Openings};
 pub use shape::{PlacedMesh, Shape, Terrain};
 

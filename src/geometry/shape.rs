@@ -77,10 +77,11 @@ impl PlacedMesh {
     }
 }
 
-/// Files with the same bytes give the same mesh object.
+/// Files with the same bytes give the same mesh object. A turned box has a mesh of its own each time.
 impl PartialEq for PlacedMesh {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.mesh, &other.mesh) && self.placement == other.placement
+        self.placement == other.placement
+            && (Arc::ptr_eq(&self.mesh, &other.mesh) || self.mesh.triangles().eq(other.mesh.triangles()))
     }
 }
 

@@ -112,7 +112,7 @@ fn a_line_through_edges_and_corners_enters_once() {
 fn inertia_is_that_of_the_textbook() {
     let (from, to, radius) = (DVec3::new(1.0, 2.0, 3.0), DVec3::new(2.0, 4.0, 5.0), 0.5);
     let mass = MassProperties::of(&Shape::Cylinder { from, to, radius }, Openings::Open).unwrap();
-    let (volume, (axes, moments)) = (PI * 0.25 * 3.0, mass.principal());
+    let (volume, (axes, moments)) = (PI * 0.25 * 3.0, principal_axes(mass.inertia));
     assert!((mass.volume / volume - 1.0).abs() < 0.002 && mass.center.distance(from.midpoint(to)) < 0.002);
     assert!((axes * DVec3::AXES[moments.min_position()]).dot(to - from).abs() > 2.999);
     assert!(

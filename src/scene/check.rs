@@ -15,6 +15,8 @@ impl Scene {
             List::Emitter => {
                 self.emitters[id.index].at.clamp(tank.min, tank.max) != self.emitters[id.index].at
             }
+            // An anchor may lie anywhere.
+            List::Spring => false,
             List::Probe if self.probes[id.index].solid.is_some() => false,
             // It may yet come in.
             List::Solid

@@ -61,7 +61,7 @@ pub(super) fn apply(text: &str, scene: &Scene, edit: Option<&Edit>) -> Result<St
             {
                 repoint(&mut document, scene, later, &format!("\"solid.{}\"", later - 1))?;
             }
-            probes_on(scene, id.index).rev().chain([*id]).for_each(|id| remove(&mut document, id));
+            attached_to(scene, id.index).rev().chain([*id]).for_each(|id| remove(&mut document, id));
         }
         Some(Edit::Remove(id)) => remove(&mut document, *id),
     }
@@ -72,15 +72,18 @@ pub(super) fn apply(text: &str, scene: &Scene, edit: Option<&Edit>) -> Result<St
     Ok(to_text(&document, text))
 }
 
-fn probes_on(scene: &Scene, solid: usize) -> impl DoubleEndedIterator<Item = ObjectId> {
-    let numbers = (0..scene.probes.len()).filter(move |&probe| scene.probes[probe].solid == Some(solid));
-    numbers.map(|index| ObjectId { list: List::Probe, index })
+/// The probes and springs that name `solid`, by rising number.
+fn attached_to(scene: &Scene, solid: usize) -> impl DoubleEndedIterator<Item = ObjectId> {
+    let probes = (0..scene.probes.len()).filter(move |&probe| scene.probes[probe].solid == Some(solid));
+    let springs = (0..scene.springs.len()).filter(move |&spring| scene.springs[spring].solid == solid);
+    let of = |list| move |index| ObjectId { list, index };
+    probes.map(of(List::Probe)).chain(springs.map(of(List::Spring)))
 }
 
-/// Lets the probes on `solid` follow it to its new `name`, given as TOML.
+/// Lets what is attached to `solid` follow it to its new `name`, given as TOML.
 fn repoint(document: &mut DocumentMut, scene: &Scene, solid: usize, name: &str) -> Result<()> {
-    probes_on(scene, solid)
-        .try_for_each(|probe| change(document, probe, &vec![("solid".into(), Some(name.into()))]))
+    attached_to(scene, solid)
+        .try_for_each(|id| change(document, id, &vec![("solid".into(), Some(name.into()))]))
 }
 
 /// The shift is rounded, and not the places, so that the shape stays the same.

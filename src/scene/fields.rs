@@ -147,6 +147,17 @@ impl<'a> Fields<'a> {
         Ok(if let Value::Word(word) = value { word } else { default })
     }
 
+    /// Tells by its place whether each of `words` is in the list.
+    pub fn set(
+        &self,
+        name: &'static str,
+        words: &'static [&'static str],
+        help: &'static str,
+    ) -> Result<impl Fn(usize) -> bool> {
+        let value = self.value(Key::new(name, "", Kind::Set(words), help), Value::Set(words, 0))?;
+        Ok(move |place: usize| matches!(value, Value::Set(_, bits) if bits >> place & 1 == 1))
+    }
+
     pub fn unit_vector(&self, key: Key, default: DVec3) -> Result<DVec3> {
         let refusal = || {
             self.refuse(

@@ -1,5 +1,6 @@
 //! Scenes: a TOML file and its `--set` overrides become a checked [`Scene`], and go back to TOML.
 
+mod bodies;
 mod builtin;
 mod check;
 mod draft;
@@ -14,6 +15,7 @@ mod node;
 mod objects;
 mod overrides;
 mod pack;
+mod path;
 mod probes;
 mod property;
 mod read;
@@ -29,12 +31,14 @@ mod write;
 
 use std::collections::HashMap;
 
+pub use bodies::{FreeBody, Spring};
 pub use builtin::{BUILT_IN, BuiltIn, EMPTY_TANK, VALIDATION};
 pub use draft::{Changes, Edit};
 pub use linked::LinkedFile;
 pub use liquids::{MOST_DENSITY_RATIO, Phase, densities_beside};
-pub use motion::{Motion, Waypoint, rotation};
-pub use objects::{Emitter, Fill, FreeBody, Solid};
+pub use motion::{Motion, rotation};
+pub use objects::{Amount, Emitter, Fill, Solid};
+pub use path::Waypoint;
 pub use probes::{Measure, Probe};
 pub use property::{Content, List, Object, ObjectId, Property};
 pub use relink::file_value;
@@ -62,7 +66,8 @@ pub struct Scene {
     pub emitters: Vec<Emitter>,
     pub drains: Vec<Shape>,
     pub probes: Vec<Probe>,
-    /// The same five lists, as keys and values.
+    pub springs: Vec<Spring>,
+    /// The same lists, as keys and values.
     pub objects: Vec<Object>,
     motion_properties: Vec<Property>,
     /// In the order in which they happen.
@@ -122,22 +127,32 @@ impl Scene {
             List::Solid => self.solids.get(index).map(|solid| solid.shape.clone()),
             List::Emitter => self.emitters.get(index).map(Emitter::nozzle),
             List::Drain => self.drains.get(index).cloned(),
+            List::Spring => Some(self.springs.get(index)?.shape(self.tank().size().max_element() / 200.0)),
             List::Probe => self.probes.get(index)?.measure.shape(self.tank()),
         }
     }
 
     /// Whether the two have the same things in the same tank's motion.
     pub fn has_objects_of(&self, other: &Self) -> bool {
-        (&self.liquids, &self.motion, &self.fills, &self.solids, &self.emitters, &self.drains, &self.probes)
-            == (
-                &other.liquids,
-                &other.motion,
-                &other.fills,
-                &other.solids,
-                &other.emitters,
-                &other.drains,
-                &other.probes,
-            )
+        (
+            &self.liquids,
+            &self.motion,
+            &self.fills,
+            &self.solids,
+            &self.emitters,
+            &self.drains,
+            &self.probes,
+            &self.springs,
+        ) == (
+            &other.liquids,
+            &other.motion,
+            &other.fills,
+            &other.solids,
+            &other.emitters,
+            &other.drains,
+            &other.probes,
+            &other.springs,
+        )
     }
 
     /// Whether the two would be written alike, their settings aside.
@@ -161,6 +176,7 @@ impl Scene {
             emitters: Vec::new(),
             drains: Vec::new(),
             probes: Vec::new(),
+            springs: Vec::new(),
             objects: Vec::new(),
             motion_properties: Vec::new(),
             events: Vec::new(),

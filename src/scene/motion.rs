@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3, EulerRot};
 
 use super::fields::{Fields, Key};
+use super::path::Waypoint;
 use super::track;
 use crate::error::Result;
 use crate::geometry::Bounds;
@@ -25,32 +26,13 @@ pub enum Motion {
         amplitude: DVec3,
         frequency: f64,
     },
-    /// Straight from each waypoint to the next. The first is at time 0, and the last holds for ever.
+    /// The first waypoint is at time 0, and the last holds for ever.
     Table {
         center: DVec3,
         waypoints: Arc<[Waypoint]>,
         /// Where its file can be read in two ways, and the keys that settle it.
         doubts: Vec<String>,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Waypoint {
-    pub time: f64,
-    pub shift: DVec3,
-    pub rotation: DQuat,
-}
-
-impl Waypoint {
-    /// The velocity and spin on the way to `next`.
-    pub fn rates(&self, next: &Self) -> (DVec3, DVec3) {
-        let (turn, seconds) = (next.rotation * self.rotation.inverse(), next.time - self.time);
-        let turn = if turn.w < 0.0 { -turn } else { turn };
-        (
-            (next.shift - self.shift) / seconds,
-            turn.xyz().normalize_or_zero() * 2.0 * turn.xyz().length().atan2(turn.w) / seconds,
-        )
-    }
 }
 
 impl Motion {
@@ -97,14 +79,24 @@ impl Motion {
             Self::Spin { center, axis, frequency } => fastest(*center, TAU * frequency * *axis),
             Self::Sway { amplitude, frequency } => TAU * frequency * amplitude.length(),
             Self::Table { center, waypoints, .. } => {
-                let rates = waypoints.windows(2).map(|pair| (pair[0].rotation, pair[0].rates(&pair[1])));
-                rates
-                    .map(|(rotation, (velocity, spin))| {
-                        velocity.length() + fastest(*center, rotation.inverse() * spin)
-                    })
-                    .fold(0.0, f64::max)
+                let speed =
+                    |at: &Waypoint| at.velocity.length() + fastest(*center, at.rotation.inverse() * at.spin);
+                waypoints.iter().map(speed).fold(0.0, f64::max)
             }
         }
+    }
+
+    /// The speed that it can give liquid in a tank with these `bounds`, as seen from the tank. Liquid starts with its
+    /// tank, and follows a change of speed that is gentle.
+    pub fn top_slosh(&self, bounds: Bounds) -> f64 {
+        let Self::Table { center, waypoints, .. } = self else { return self.top_speed(bounds) };
+        let reach = bounds.corners().map(|corner| corner.distance(*center)).into_iter().fold(0.0, f64::max);
+        let by_leg = waypoints.iter().zip(&waypoints[1..]).map(|(from, to)| {
+            let jolt = from.velocity + (to.time - from.time) * from.acceleration - to.velocity;
+            let fall = (2.0 * from.acceleration.length() * bounds.size().max_element()).sqrt();
+            jolt.length() + fall + from.spin.length() * reach
+        });
+        by_leg.fold(0.0, f64::max).min(self.top_speed(bounds))
     }
 }
 

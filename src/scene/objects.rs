@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::bodies::{self, FreeBody};
 use super::fields::{Fields, Key};
 use super::liquids::{Phase, phase};
 use super::motion::{self, Motion};
-use super::{MAX_SECONDS, shapes};
+use super::{MAX_SECONDS, Scene, shapes};
 use crate::error::Result;
-use crate::geometry::{Bounds, MassProperties, Openings, Shape};
+use crate::geometry::{Bounds, Shape};
 use crate::param::{Kind, Range};
+use crate::text;
 
 /// Liquid at the start.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +24,16 @@ pub struct Fill {
     /// The top speed of an eddy about each axis, which fills those bounds.
     pub eddy: DVec3,
     pub phase: Phase,
+    /// With one, it fills its shape from the bottom up, above the fills before it.
+    pub amount: Option<Amount>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Amount {
+    /// m³
+    Volume(f64),
+    /// Of the room that the tank and the solids leave in its shape.
+    Share(f64),
 }
 
 impl Fill {
@@ -70,14 +82,6 @@ pub struct Solid {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct FreeBody {
-    pub density: f64,
-    pub mass: MassProperties,
-    /// A point and a unit vector.
-    pub hinge: Option<(DVec3, DVec3)>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
 pub struct Emitter {
     pub at: DVec3,
     /// A unit vector.
@@ -102,13 +106,29 @@ pub(super) fn fill(fields: &Fields, liquids: &[String], tank: Bounds) -> Result<
         spin: motion("spin", "rad/s", "How it turns about its middle at the start.")?,
         eddy: motion("eddy", "m/s", "The top speed of an eddy about each axis, which fills its bounds.")?,
         phase: phase(fields, liquids)?,
+        amount: amount(fields)?,
     })
 }
 
-pub(super) fn solid(fields: &Fields, tank: Bounds) -> Result<Solid> {
+fn amount(fields: &Fields) -> Result<Option<Amount>> {
+    let number = |name, unit, range, help| {
+        fields.get(Key::new(name, unit, Kind::NumberOrAuto(range), help), None::<f64>)
+    };
+    let volume =
+        number("volume", "m³", Range::new(0.0, 1e27), "Fills its shape from the bottom with this much.")?;
+    match (volume, number("share", "", SHARE, "Fills this share of the room in its shape, from the bottom.")?)
+    {
+        (Some(_), Some(_)) => {
+            Err(fields.refuse("share", "it has both a volume and a share", "take out one of them"))
+        }
+        (volume, share) => Ok(volume.map(Amount::Volume).or(share.map(Amount::Share))),
+    }
+}
+
+pub(super) fn solid(fields: &Fields, scene: &Scene) -> Result<Solid> {
     let name =
         fields.text("name", "What the panel and reports call it.")?.unwrap_or_else(|| fields.path.clone());
-    let shape = shapes::read(fields, tank)?;
+    let shape = shapes::read(fields, scene.tank())?;
     let hollow =
         fields.get(Key::new("hollow", "", Kind::Flag, "A container: fills are cut to its inside."), false)?;
     if hollow && matches!(&shape, Shape::Mesh(placed) if placed.is_cup()) {
@@ -127,76 +147,28 @@ pub(super) fn solid(fields: &Fields, tank: Bounds) -> Result<Solid> {
         ),
         None,
     )?;
-    let density = fields.get(
-        Key::new(
-            "density",
-            "kg/m³",
-            Kind::NumberOrAuto(Range::new(1e-3, 1e6)),
-            "Makes it a free body. Without it, it is fixed or follows its motion.",
-        ),
-        None,
-    )?;
-    let hinge = if density.is_some() || fields.has("hinge") {
-        fields.within("hinge", |hinge| read_hinge(hinge, &shape))?
-    } else {
-        None
-    };
-    let motion = if density.is_none() || fields.has("motion") {
+    let body = bodies::read(fields, &shape, hollow, scene)?.map(Arc::new);
+    let motion = if body.is_none() || fields.has("motion") {
         motion::read(fields, shape.bounds().center())?
     } else {
         Motion::Still
     };
 
-    let usual = if density.is_some() { DVec3::new(0.93, 0.56, 0.24) } else { DVec3::new(0.62, 0.64, 0.68) };
+    let usual = if body.is_some() { DVec3::new(0.93, 0.56, 0.24) } else { DVec3::new(0.62, 0.64, 0.68) };
     let color = fields.get(Key::new("color", "", Kind::Vector(SHARE), "Red, green and blue."), usual)?;
     let opacity = fields.get(
         Key::new("opacity", "", Kind::Number(SHARE), "From 0 (unseen) to 1."),
         if hollow { 0.2 } else { 1.0 },
     )?;
 
-    let body = match density {
-        None if hinge.is_some() => {
-            return Err(fields.refuse(
-                "hinge",
-                "only a free body can have a hinge",
-                "give it a `density`, or turn it with `motion`",
-            ));
-        }
-        None => None,
-        Some(_) if motion != Motion::Still => {
-            return Err(fields.refuse(
-                "motion",
-                "a free body cannot follow a motion",
-                "take out `density` or `motion`",
-            ));
-        }
-        Some(_) if matches!(shape, Shape::Terrain(_)) => {
-            return Err(fields.refuse("density", "terrain cannot be a free body", "take out `density`"));
-        }
-        Some(density) => {
-            let mass = MassProperties::of(&shape, Openings::Open).filter(|_| !hollow).ok_or_else(|| {
-                fields.refuse(
-                    "density",
-                    "a hollow shape or an open shell has no volume, and so no mass",
-                    "use a closed mesh whose walls have a thickness, or take out `density`",
-                )
-            })?;
-            Some(Arc::new(FreeBody { density, mass, hinge }))
-        }
-    };
+    if body.is_some() && motion != Motion::Still {
+        return Err(fields.refuse(
+            "motion",
+            "a free body cannot follow a motion",
+            "take out `motion`, or its `density` or `mass`",
+        ));
+    }
     Ok(Solid { name, shape, hollow, friction, motion, body, color: color.extend(opacity).as_vec4().into() })
-}
-
-fn read_hinge(fields: &Fields, shape: &Shape) -> Result<Option<(DVec3, DVec3)>> {
-    let usual = if fields.has("at") { DVec3::Z } else { DVec3::ZERO };
-    let Some(axis) = fields
-        .get(Key::direction("axis", "The axis that the body turns about; all zero for no hinge."), usual)?
-        .try_normalize()
-    else {
-        fields.ignore("at");
-        return Ok(None);
-    };
-    Ok(Some((fields.get(Key::place("at", "A point of the hinge's axis."), shape.bounds().center())?, axis)))
 }
 
 pub(super) fn emitter(fields: &Fields, liquids: &[String], tank: Bounds) -> Result<Emitter> {
@@ -231,7 +203,17 @@ pub(super) fn emitter(fields: &Fields, liquids: &[String], tank: Bounds) -> Resu
 impl Solid {
     /// Its centre of mass, or else the middle of its bounds.
     pub fn center(&self) -> DVec3 {
-        self.body.as_ref().map_or(self.shape.bounds().center(), |body| body.mass.center)
+        self.body.as_ref().map_or(self.shape.bounds().center(), |body| body.center)
+    }
+
+    /// Whether the fills are cut to its inside.
+    pub fn is_container(&self) -> bool {
+        self.hollow && self.body.as_ref().is_none_or(|body| body.holds_all_fills && !body.is_hull)
+    }
+
+    /// Whether it is a free shell that floats on the liquid, and has none inside at the start.
+    pub fn is_hull(&self) -> bool {
+        self.body.as_ref().is_some_and(|body| body.is_hull)
     }
 }
 
@@ -248,5 +230,30 @@ impl Emitter {
 
     pub fn bounds(&self) -> Bounds {
         Bounds::around([self.at]).grown(self.radius)
+    }
+}
+
+/// What `solid` calls the tank.
+const TANK: &str = "domain";
+
+impl Scene {
+    /// The number of the solid that the key `solid` names; `None` for the tank.
+    pub(super) fn solid_named(&self, fields: &Fields, help: &'static str) -> Result<Option<usize>> {
+        let name = fields.text("solid", help)?;
+        let Some(name) = name.filter(|name| name != TANK) else { return Ok(None) };
+        let names: Vec<_> = self.solids.iter().map(|solid| solid.name.as_str()).chain([TANK]).collect();
+        match (0..self.solids.len()).filter(|&solid| names[solid] == name).collect::<Vec<_>>()[..] {
+            [only] => Ok(Some(only)),
+            [] => Err(fields.refuse(
+                "solid",
+                &format!("there is no solid named `{name}`"),
+                &text::suggestion(&name, &names),
+            )),
+            _ => Err(fields.refuse(
+                "solid",
+                &format!("several solids are named `{name}`"),
+                "give each a `name` of its own",
+            )),
+        }
     }
 }

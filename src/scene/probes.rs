@@ -6,10 +6,6 @@ use super::fields::{Fields, Key};
 use super::{Scene, shapes};
 use crate::error::Result;
 use crate::geometry::{Bounds, Shape};
-use crate::text;
-
-/// What `solid` calls the tank.
-const TANK: &str = "domain";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Probe {
@@ -33,11 +29,15 @@ pub enum Measure {
     Position,
     /// The volume of liquid, weighted by its dye.
     Dye(Shape),
+    /// The mass, momentum and energies of all the liquid.
+    Totals,
 }
 
 impl Measure {
-    pub const KINDS: &[&str] =
-        &["pressure", "velocity", "height", "front", "volume", "flow", "force", "torque", "position", "dye"];
+    pub const KINDS: &[&str] = &[
+        "pressure", "velocity", "height", "front", "volume", "flow", "force", "torque", "position", "dye",
+        "totals",
+    ];
 
     /// Its place in [`Self::KINDS`].
     pub fn number(&self) -> usize {
@@ -52,20 +52,26 @@ impl Measure {
             Self::Torque => 7,
             Self::Position => 8,
             Self::Dye(_) => 9,
+            Self::Totals => 10,
         }
     }
 
     pub fn unit(&self) -> &'static str {
-        ["Pa", "m/s", "m", "m", "m³", "m³/s", "N", "N·m", "m", "m³"][self.number()]
+        ["Pa", "m/s", "m", "m", "m³", "m³/s", "N", "N·m", "m", "m³", "kg, kg·m/s, J"][self.number()]
     }
 
     /// What each of its columns adds to its name.
     pub fn axes(&self) -> &'static [&'static str] {
-        if matches!(self, Self::Velocity(_) | Self::Force | Self::Torque | Self::Position) {
-            &[".x", ".y", ".z"]
-        } else {
-            &[""]
+        match self {
+            Self::Velocity(_) | Self::Force | Self::Torque | Self::Position => &[".x", ".y", ".z"],
+            Self::Totals => &[".mass", ".px", ".py", ".pz", ".kinetic", ".potential"],
+            _ => &[""],
         }
+    }
+
+    /// Whether it reads what the liquid does to a solid or to the tank.
+    pub fn is_load(&self) -> bool {
+        matches!(self, Self::Force | Self::Torque)
     }
 
     /// The region that it looks at, if it has one. A point is a ball to suit the tank.
@@ -111,6 +117,7 @@ pub(super) fn read(fields: &Fields, scene: &Scene) -> Result<Probe> {
         "force" => Measure::Force,
         "torque" => Measure::Torque,
         "position" => Measure::Position,
+        "totals" => Measure::Totals,
         _ => Measure::Pressure(at()?),
     };
     if matches!(measure, Measure::Volume(Shape::Terrain(_)) | Measure::Dye(Shape::Terrain(_))) {
@@ -120,8 +127,15 @@ pub(super) fn read(fields: &Fields, scene: &Scene) -> Result<Probe> {
             "use a box, a sphere, a cylinder or a mesh",
         ));
     }
-    let probe =
-        Probe { name, solid: if measure == Measure::Front { None } else { solid(fields, scene)? }, measure };
+    let probe = Probe {
+        name,
+        solid: if matches!(measure, Measure::Front | Measure::Totals) {
+            None
+        } else {
+            scene.solid_named(fields, "The name of the solid that it measures or rides on; else the tank.")?
+        },
+        measure,
+    };
     let is_taken = |column: &String| {
         column == "t" || scene.probes.iter().flat_map(Probe::columns).any(|other| other == *column)
     };
@@ -133,25 +147,6 @@ pub(super) fn read(fields: &Fields, scene: &Scene) -> Result<Probe> {
             "give each probe a name of its own",
         )),
         None => Ok(probe),
-    }
-}
-
-fn solid(fields: &Fields, scene: &Scene) -> Result<Option<usize>> {
-    let name = fields.text("solid", "The name of the solid that it measures or rides on; else the tank.")?;
-    let Some(name) = name.filter(|name| name != TANK) else { return Ok(None) };
-    let names: Vec<_> = scene.solids.iter().map(|solid| solid.name.as_str()).chain([TANK]).collect();
-    match (0..scene.solids.len()).filter(|&solid| names[solid] == name).collect::<Vec<_>>()[..] {
-        [only] => Ok(Some(only)),
-        [] => Err(fields.refuse(
-            "solid",
-            &format!("there is no solid named `{name}`"),
-            &text::suggestion(&name, &names),
-        )),
-        _ => Err(fields.refuse(
-            "solid",
-            &format!("several solids are named `{name}`"),
-            "give each a `name` of its own",
-        )),
     }
 }
 

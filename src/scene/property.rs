@@ -12,18 +12,20 @@ pub enum List {
     Emitter,
     Drain,
     Probe,
+    Spring,
 }
 
 impl List {
-    pub const ALL: [Self; 5] = [Self::Fill, Self::Solid, Self::Emitter, Self::Drain, Self::Probe];
+    pub const ALL: [Self; 6] =
+        [Self::Fill, Self::Solid, Self::Emitter, Self::Drain, Self::Probe, Self::Spring];
 
     pub fn key(self) -> &'static str {
-        ["fill", "solid", "emitter", "drain", "probe"][self as usize]
+        ["fill", "solid", "emitter", "drain", "probe", "spring"][self as usize]
     }
 
     /// A solid's number must fit a byte on the device, with room for the tank's faces.
     pub(super) fn most(self) -> usize {
-        [10_000, 240, 64, 64, 1000][self as usize]
+        [10_000, 240, 64, 64, 1000, 1000][self as usize]
     }
 }
 

@@ -37,7 +37,8 @@ pub fn scene(root: &Node, folder: &Path) -> Result<Scene> {
         for (index, fields) in file.objects(list.key(), list.most())?.into_iter().enumerate() {
             match list {
                 List::Fill => scene.fills.push(objects::fill(&fields, &scene.liquids, tank)?),
-                List::Solid => scene.solids.push(objects::solid(&fields, tank)?),
+                List::Solid => scene.solids.push(objects::solid(&fields, &scene)?),
+                List::Spring => scene.springs.push(super::bodies::spring(&fields, &scene)?),
                 List::Emitter => scene.emitters.push(objects::emitter(&fields, &scene.liquids, tank)?),
                 List::Probe => {
                     let probe = super::probes::read(&fields, &scene)?;

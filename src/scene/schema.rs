@@ -41,9 +41,12 @@ fn samples(list: List) -> Vec<String> {
         List::Fill | List::Drain => shapes.collect(),
         List::Solid => shapes
             .chain(MOTIONS.map(String::from))
-            .chain(["density = 1\nhinge.axis = [0, 0, 1]".into()])
+            .chain([
+                "density = 1\nhinge.axis = [0, 0, 1]\ncenter_of_mass = [0, 0, 0]\ninertia = [1, 1, 1]".into()
+            ])
             .collect(),
         List::Emitter => vec![String::new()],
+        List::Spring => vec!["solid = 'solid.0'\n[[solid]]\nmass = 1".into()],
         List::Probe => {
             let volumes = shapes
                 .filter(|shape| !shape.contains("terrain"))

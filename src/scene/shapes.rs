@@ -1,6 +1,6 @@
 //! Shapes in a scene file.
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 
 use super::fields::{Fields, Key};
 use super::{meshes, motion};
@@ -18,7 +18,7 @@ const TELLING_KEYS: [(&str, &str); 5] =
 pub(super) fn read(fields: &Fields, tank: Bounds) -> Result<Shape> {
     let implied = TELLING_KEYS.into_iter().find(|(key, _)| fields.has(key)).map_or("box", |(_, shape)| shape);
     let radius = || fields.get(Key::length("radius", "The radius."), tank.size().min_element() / 4.0);
-    Ok(match fields.word("shape", NAMES, implied, "The kind of shape.")? {
+    let shape = match fields.word("shape", NAMES, implied, "The kind of shape.")? {
         "sphere" => Shape::Sphere {
             center: fields.get(Key::place("center", "The centre."), tank.center())?,
             radius: radius()?,
@@ -36,10 +36,33 @@ pub(super) fn read(fields: &Fields, tank: Bounds) -> Result<Shape> {
             }
             Shape::Cylinder { from, to, radius: radius()? }
         }
-        "mesh" => Shape::Mesh(mesh(fields, tank)?),
-        "terrain" => Shape::Terrain(terrain(fields, tank)?),
+        "mesh" => return mesh(fields, tank).map(Shape::Mesh),
+        "terrain" => return terrain(fields, tank).map(Shape::Terrain),
         _ => Shape::Box(corners(fields, tank)?),
-    })
+    };
+    Ok(turned(shape, rotation(fields, "About x, then y, then z, through its centre.")?))
+}
+
+fn rotation(fields: &Fields, help: &'static str) -> Result<DQuat> {
+    let key = Key::new("rotation", "°", Kind::Vector(Range::new(-3600.0, 3600.0)), help);
+    fields.get(key, DVec3::ZERO).map(motion::rotation)
+}
+
+/// A box that no longer lies along the axes becomes a mesh.
+fn turned(shape: Shape, rotation: DQuat) -> Shape {
+    let center = shape.bounds().center();
+    let turn = DAffine3::from_rotation_translation(rotation, center) * DAffine3::from_translation(-center);
+    match shape {
+        _ if rotation == DQuat::IDENTITY => shape,
+        Shape::Cylinder { from, to, radius } => {
+            Shape::Cylinder { from: turn.transform_point3(from), to: turn.transform_point3(to), radius }
+        }
+        Shape::Box(_) => {
+            let upright = shape.surface();
+            Shape::Mesh(PlacedMesh::new(upright.mesh, turn * upright.placement))
+        }
+        _ => shape,
+    }
 }
 
 fn corners(fields: &Fields, usual: Bounds) -> Result<Bounds> {
@@ -68,22 +91,14 @@ fn mesh(fields: &Fields, tank: Bounds) -> Result<PlacedMesh> {
         ),
         1.0,
     )?;
-    let degrees = fields.get(
-        Key::new(
-            "rotation",
-            "°",
-            Kind::Vector(Range::new(-3600.0, 3600.0)),
-            "About x, then y, then z. [-90, 0, 0] stands a z-up mesh upright.",
-        ),
-        DVec3::ZERO,
-    )?;
+    let rotation = rotation(fields, "About x, then y, then z. [-90, 0, 0] stands a z-up mesh upright.")?;
     let position = fields.get(Key::place("position", "Where the file's origin goes."), DVec3::ZERO)?;
     let mesh = meshes::load(&file).map_err(|reason| {
         file.refuse(fields, &reason, "give a whole STL, OBJ or PLY file, simplified if it is too large; paths count from the scene file")
     })?;
     let placed = PlacedMesh::new(
         mesh,
-        DAffine3::from_scale_rotation_translation(DVec3::splat(scale), motion::rotation(degrees), position),
+        DAffine3::from_scale_rotation_translation(DVec3::splat(scale), rotation, position),
     );
     if placed.bounds().size().max_element() > meshes::LARGEST * tank.size().max_element() {
         let (message, help) = meshes::misfit(&placed, tank, "far larger than the tank");

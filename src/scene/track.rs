@@ -6,7 +6,8 @@ use glam::DVec3;
 
 use super::MAX_SECONDS;
 use super::fields::{Fields, Key};
-use super::motion::{Waypoint, rotation};
+use super::motion::rotation;
+use super::path::{self, Rates, Waypoint};
 use super::table::{Column, MAX_FILE_BYTES, TOO_LONG, Table};
 use crate::error::Result;
 use crate::param::{COORDINATE, Kind, Range};
@@ -27,7 +28,7 @@ const CLOCK: Range = Range::new(-1e11, 1e11);
 const WRAPPED_RANGE: f64 = 361.0;
 
 /// Each column's names, the usual one first, and its unit.
-const COLUMNS: [(&[&str], &str); 7] = [
+const COLUMNS: [(&[&str], &str); 13] = [
     (Column::TIME_NAMES, "s"),
     (&["x"], "m"),
     (&["y"], "m"),
@@ -35,25 +36,50 @@ const COLUMNS: [(&[&str], &str); 7] = [
     (&["rx"], "degrees"),
     (&["ry"], "degrees"),
     (&["rz"], "degrees"),
+    (&["vx"], "m/s"),
+    (&["vy"], "m/s"),
+    (&["vz"], "m/s"),
+    (&["ax"], "m/s²"),
+    (&["ay"], "m/s²"),
+    (&["az"], "m/s²"),
 ];
 const ANGLES: std::ops::Range<usize> = 4..7;
 
-/// A table's values in the order of [`COLUMNS`], with zeros for those that it lacks.
+/// How far after the column of a shift come those of its velocity and its acceleration.
+const RATES: [usize; 2] = [6, 9];
+
+const TWO_WAYS: &str = "both say how it moves along one axis";
+
+/// In m/s or m/s².
+const RATE: Range = Range::new(-1e4, 1e4);
+
+/// A table with so many rows is a sampled path, and one with fewer a list of poses.
+const SAMPLED: usize = 10;
+
+/// An acceleration whose mean lies in this range may be gravity's, m/s².
+const LIKE_GRAVITY: Range = Range::new(9.0, 10.6);
+
+/// A table's times, shifts and turns in the order of [`COLUMNS`], with zeros for those that it lacks.
 struct Track {
     values: [Vec<f64>; 7],
     lines: Vec<u64>,
     usual_time_zero: f64,
+    /// The velocities and then the accelerations that it gives, along each axis.
+    rates: [[Option<Vec<f64>>; 3]; 2],
+    gravity_doubt: Option<String>,
 }
 
 /// The waypoints, and what the table leaves in doubt.
 pub(super) fn read(fields: &Fields) -> Result<(Arc<[Waypoint]>, Vec<String>)> {
-    let file = fields.file("A CSV file: t, then any of x, y, z, rx, ry, rz.")?;
+    let file = fields.file("A CSV file: t, then any of x, y, z, rx, ry, rz, vx, vy, vz, ax, ay, az.")?;
     let names = fields.names("columns", "Names its columns in place of a header; \"-\" leaves one out.")?;
     let help = "The table's t at which the run starts. Without it 0, or the first t if that is Unix time.";
     let time_zero: Option<f64> =
         fields.get(Key::new("time_zero", "s", Kind::NumberOrAuto(CLOCK), help), None)?;
     let help = "Wrapped angles take the shorter way from row to row. Others turn by the whole difference.";
     let angles = fields.word("angles", &["auto", "wrapped", "unwrapped"], "auto", help)?;
+    let help = "A smooth path has no jolt at its rows, and passes near them. Without it, ten rows or more are smooth.";
+    let path = fields.word("path", &["auto", "smooth", "straight"], "auto", help)?;
 
     let bytes = file.read(MAX_FILE_BYTES).map_err(|reason| {
         file.refuse(fields, &reason, "give the path of a CSV file, counted from the scene's folder")
@@ -68,12 +94,22 @@ pub(super) fn read(fields: &Fields) -> Result<(Arc<[Waypoint]>, Vec<String>)> {
     }
     let time_zero = time_zero.unwrap_or(track.usual_time_zero);
     doubts.extend(track.ends_before(time_zero));
-    Ok((track.waypoints(time_zero).map_err(refuse)?, doubts))
+    doubts.extend(track.gravity_doubt.take());
+    let straight = track.waypoints(time_zero).map_err(refuse)?;
+    let is_smooth = path == "smooth" || path == "auto" && track.lines.len() >= SAMPLED;
+    let poses = if is_smooth { path::rounded(&straight) } else { straight };
+    let waypoints = match track.log(time_zero) {
+        Some(log) => path::driven(&poses, &log),
+        None => poses,
+    };
+    Ok((waypoints.into(), doubts))
 }
 
 fn help_for(reason: &str) -> &'static str {
     if reason.starts_with(TOO_LONG) {
         "thin the table out"
+    } else if reason.ends_with(TWO_WAYS) {
+        "leave one of them out: name the columns beside `file`, as in columns = [\"t\", \"x\", \"-\"]"
     } else if reason.contains("line ") || reason == TOO_MANY_TURNS {
         "each row needs a later time than the one before, and numbers in s, m and degrees"
     } else {
@@ -84,7 +120,7 @@ fn help_for(reason: &str) -> &'static str {
 
 impl Track {
     fn new(Table { columns, lines }: Table) -> Result<Self, String> {
-        let mut placed: [Option<Column>; 7] = Default::default();
+        let mut placed: [Option<Column>; COLUMNS.len()] = Default::default();
         for column in columns {
             let Column { name, unit, .. } = &column;
             let place =
@@ -100,15 +136,38 @@ impl Track {
             }
         }
         let usual_time_zero = placed[0].as_ref().ok_or("it has no column `t`")?.usual_time_zero();
+        let mut given = placed.map(|column| column.map(|column| column.values));
+        let mut gravity_doubt = None;
+        for axis in 0..3 {
+            let [shift, velocity, acceleration] = [0, RATES[0], RATES[1]].map(|after| 1 + axis + after);
+            let names = [shift, velocity, acceleration].into_iter().filter(|&place| given[place].is_some());
+            if let [first, second, ..] = Vec::from_iter(names.map(|place| COLUMNS[place].0[0]))[..] {
+                return Err(format!("its columns `{first}` and `{second}` {TWO_WAYS}"));
+            }
+            if let Some(values) = &given[acceleration] {
+                let mean = values.iter().sum::<f64>() / values.len() as f64;
+                gravity_doubt = gravity_doubt.or(LIKE_GRAVITY.contains(mean.abs()).then(|| format!(
+                    "`{}` of its table has a mean of {} m/s². An accelerometer at rest reads gravity too: take that out, or leave the column out with `columns`",
+                    COLUMNS[acceleration].0[0], text::short(mean)
+                )));
+            }
+        }
+        let rates = RATES.map(|after| [1, 2, 3].map(|shift| given[shift + after].take()));
         let values =
-            placed.map(|column| column.map_or_else(|| vec![0.0; lines.len()], |column| column.values));
-        let track = Self { values, lines, usual_time_zero };
+            std::array::from_fn(|place| given[place].take().unwrap_or_else(|| vec![0.0; lines.len()]));
+        let track = Self { values, lines, usual_time_zero, rates, gravity_doubt };
         track.check().map(|()| track)
     }
 
     fn check(&self) -> Result<(), String> {
         let times = self.times();
         for (row, line) in self.lines.iter().enumerate() {
+            if self.rates.iter().flatten().flatten().any(|values| !RATE.contains(values[row])) {
+                return Err(format!(
+                    "line {line} has a velocity or an acceleration of over {}",
+                    text::exact(RATE.max)
+                ));
+            }
             if !CLOCK.contains(times[row]) {
                 return Err(format!(
                     "line {line} has t = {} s; if its clock counts a finer unit, say so, as in `t (ms)` or `t (ns)`",
@@ -140,7 +199,11 @@ impl Track {
     /// A late start may be a wait or a logger's clock, and an early one a lead-in or the motion itself.
     fn clock_doubt(&self) -> Option<String> {
         let first = self.times()[0];
-        let outcome = if first > 0.0 { "nothing moves until then" } else { "the rows before 0 are left out" };
+        let outcome = match (first > 0.0, self.rates[0].iter().any(Option::is_some)) {
+            (true, true) => "its first velocity holds until then",
+            (true, false) => "nothing moves until then",
+            (false, _) => "the rows before 0 are left out",
+        };
         (first != self.usual_time_zero).then(|| {
             let first = text::exact(text::significant(first, 15));
             format!(
@@ -183,7 +246,7 @@ impl Track {
         }
     }
 
-    fn waypoints(&self, time_zero: f64) -> Result<Arc<[Waypoint]>, String> {
+    fn waypoints(&self, time_zero: f64) -> Result<Vec<Waypoint>, String> {
         let times: Vec<_> = self.times().iter().map(|time| time - time_zero).collect();
         if let Some(row) = times.iter().position(|&time| time > MAX_SECONDS) {
             return Err(format!(
@@ -210,14 +273,31 @@ impl Track {
         if legs.clone().map(|(.., pieces)| pieces).sum::<f64>() > MAX_WAYPOINTS {
             return Err(TOO_MANY_TURNS.into());
         }
-        let waypoint =
-            |time, [shift, degrees]: [DVec3; 2]| Waypoint { time, shift, rotation: rotation(degrees) };
+        let waypoint = |time, [shift, degrees]: [DVec3; 2]| Waypoint {
+            time,
+            shift,
+            rotation: rotation(degrees),
+            ..Waypoint::default()
+        };
         let mut waypoints = vec![waypoint(0.0, start)];
         for ((early, from), (late, to), pieces) in legs {
             let shares = (1..=pieces as u32).map(|piece| f64::from(piece) / pieces);
             waypoints
                 .extend(shares.map(|share| waypoint(early + share * (late - early), blend(from, to, share))));
         }
-        Ok(waypoints.into())
+        path::join(&mut waypoints);
+        Ok(waypoints)
+    }
+
+    /// `None` if it has no velocity or acceleration.
+    fn log(&self, time_zero: f64) -> Option<Vec<Rates>> {
+        self.rates.iter().flatten().flatten().next()?;
+        let rates = |(row, time): (usize, &f64)| {
+            let along = |column: &Option<Vec<f64>>| column.as_ref().map_or(0.0, |values| values[row]);
+            let [velocity, acceleration] =
+                self.rates.each_ref().map(|axes| axes.each_ref().map(along).into());
+            Rates { time: time - time_zero, velocity, acceleration }
+        };
+        Some(self.times().iter().enumerate().map(rates).collect())
     }
 }

@@ -5,7 +5,7 @@ use super::{List, Property, Scene};
 use crate::param::{Param, SECTIONS, Value};
 
 /// What each of [`List::ALL`] is, and one to take the `#` off.
-const EXAMPLES: [(&str, &[&str]); 5] = [
+const EXAMPLES: [(&str, &[&str]); List::ALL.len()] = [
     (
         "Liquid at the start: a box (min, max), sphere (center, radius), cylinder (from, to, radius), mesh or terrain.",
         &["shape = \"sphere\""],
@@ -20,6 +20,7 @@ const EXAMPLES: [(&str, &[&str]); 5] = [
         "A probe measures as the run goes: see the Plots tab, or probes.csv.",
         &["name = \"p1\"", "kind = \"pressure\""],
     ),
+    ("A spring holds a free body, which it names.", &["solid = \"solid.0\"", "stiffness = 200"]),
 ];
 
 fn lines(properties: &[Property]) -> String {

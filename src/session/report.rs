@@ -55,7 +55,7 @@ impl Session {
                 rotation: glam::DQuat::from_mat3(&pose.placement.matrix3).into(),
                 velocity: pose.velocity.into(),
                 spin: pose.spin.into(),
-                mass: solid.body.as_ref().map(|body| body.density * body.mass.volume),
+                mass: solid.body.as_ref().map(|body| body.mass),
             },
         );
         let limits = simulation.live.limits(&simulation.model, &self.settings);

@@ -7,7 +7,7 @@ use super::controls::{self, CONTROL_WIDTH};
 use super::{Action, Page, Purpose, State, View, inventory};
 use crate::geometry::Bounds;
 use crate::param::{Kind, Value};
-use crate::scene::{Changes, Content, Edit, List, Measure, Object, ObjectId, Property};
+use crate::scene::{Changes, Content, Edit, List, Measure, Object, ObjectId, Property, Solid};
 use crate::text;
 
 const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "terrain"];
@@ -101,6 +101,15 @@ fn add_menu(ui: &mut Ui, list: List, view: &View, state: &mut State, actions: &m
         return;
     }
     ui.menu_button(label, |ui| {
+        if list == List::Spring {
+            let mut bodies = view.scene.solids.iter().filter(|solid| solid.body.is_some()).peekable();
+            if bodies.peek().is_none() {
+                ui.label("First give a solid a density or a mass.");
+            }
+            let name = |solid: &Solid| Some(toml_edit::Value::from(&solid.name).to_string());
+            let add = |solid| Action::Edit(Edit::Add(list, vec![("solid".into(), name(solid))]));
+            return actions.extend(bodies.filter(|solid| ui.button(&solid.name).clicked()).map(add));
+        }
         if list == List::Probe {
             let add =
                 |kind| Action::Edit(Edit::Add(list, vec![("kind".into(), Some(format!("\"{kind}\"")))]));

@@ -74,7 +74,7 @@ pub fn spheres(run: &Run) -> Result<Verdict> {
     for solid in &run.scene.solids {
         let (height, radius) =
             (run.curve(&format!("{}.y", solid.name))?, solid.shape.bounds().size().y / 2.0);
-        let density = solid.body.as_ref().map_or(liquid, |body| body.density);
+        let density = solid.body.as_ref().map_or(liquid, |body| body.mass / body.volume);
         let exact = gravity(run.scene) * (liquid - density) / (density + liquid / 2.0);
         // Over half a radius it has no wake yet.
         let early = (radius / exact.abs()).sqrt();

@@ -297,3 +297,67 @@ fn a_ball_sinks_through_oil_at_stokess_speed() {
     let [early, late] = [0.3, 1.0].map(|time| pose_at(&mut session, 0, time).center.y);
     assert_within("a ball's speed in oil", (early - late) / 0.7 / exact - 1.0, 0.15);
 }
+
+#[test]
+fn a_body_moves_by_its_own_mass_inertia_loads_and_locks() {
+    let body = "[[solid]]\nmin = [0.7, 0.45, 0.25]\nmax = [0.9, 0.55, 0.35]\nrotation = [10, 20, 30]\nmass = 2\ninertia = [0.1, 0.2, 0.4]\n\
+                velocity = [0.5, 0, 0]\nforce = [1, 19.62, 5]\ntorque = [3, 3, 0.8]\nlock = ['z', 'rx', 'ry']";
+    let pose = pose_at(&mut session(&format!("{DRY}{body}"), &[]), 0, 0.4);
+    assert!(pose.center.distance(DVec3::new(1.04, 0.5, 0.3)) < 1e-3, "{pose:?}");
+    assert!(pose.spin.distance(DVec3::new(0.0, 0.0, 0.8)) < 0.01, "{pose:?}");
+}
+
+#[test]
+fn a_body_on_a_spring_swings_with_its_period_however_stiff_that_is() {
+    for stiffness in [200.0f64, 2e7] {
+        let (period, sag) = (2.0 * PI * (2.0 / stiffness).sqrt(), 2.0 * 9.81 / stiffness);
+        let text = format!(
+            "{DRY}[[solid]]\nname = 'bob'\ncenter = [0.1, 0.5, 0.1]\nradius = 0.05\nmass = 2\nvelocity = [0, -0.1, 0]\n\
+             [[spring]]\nsolid = 'bob'\nanchor = [0.1, 0.9, 0.1]\nstiffness = {stiffness}\nlength = {}",
+            0.4 - sag
+        );
+        let mut session = session(&text, &[]);
+        for (periods, swing) in [(0.25, -1.0), (1.5, 0.0), (1.75, 1.0), (2.0, 0.0)] {
+            let found =
+                (pose_at(&mut session, 0, periods * period).center.y - 0.5) / (0.1 * period / (2.0 * PI));
+            assert!((found - swing).abs() < 0.08, "{found} after {periods} periods at {stiffness}");
+        }
+    }
+}
+
+#[test]
+fn an_open_or_hollow_hull_floats_by_its_mass() {
+    let corners =
+        undine::geometry::Bounds { min: DVec3::new(0.1, 0.2, 0.1), max: DVec3::new(0.34, 0.34, 0.34) }
+            .corners();
+    let is_low = |face: &[usize; 4]| face.iter().any(|&corner| corners[corner].y < 0.3);
+    let faces = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]]
+        .into_iter()
+        .filter(is_low);
+    let file = temporary("hull.obj", &obj(&corners.map(DVec3::into), &Vec::from_iter(faces.map(Vec::from))));
+    for shape in [
+        &format!("file = {:?}", file.path()),
+        "min = [0.1, 0.2, 0.1]\nmax = [0.34, 0.34, 0.34]\nhollow = true",
+    ] {
+        // That is a draught of 6 cm, at which it starts.
+        let text = format!("{POOL}[[solid]]\n{shape}\nmass = 3.456\ncenter_of_mass = [0.22, 0.22, 0.22]");
+        let mut session = session(&text, &[]);
+        let height = mean((0..20).map(|n| pose_at(&mut session, 0, 0.5 + 0.05 * f64::from(n)).center.y));
+        assert_within("a hull's height, in spacings", (height - 0.22) / 0.02, 0.4);
+    }
+}
+
+#[test]
+fn a_body_that_spans_a_periodic_axis_stays_in_its_plane() {
+    let text = "domain = { max = [0.4, 0.4, 0.14], periodic = ['z'] }\nfluid.spacing = 0.02\n\
+                fill = [{ max = [0.4, 0.16, 0.14], velocity = [0.5, 0, 0.5] }]\n\
+                solid = [{ from = [0.2, 0.2, -0.1], to = [0.2, 0.2, 0.3], radius = 0.06, density = 500 }]";
+    let mut session = session(text, &[]);
+    let pose = pose_at(&mut session, 0, 0.6);
+    assert_within(
+        "its mass",
+        session.report().unwrap().solids[0].mass.unwrap() / (500.0 * PI * 0.0036 * 0.14) - 1.0,
+        0.005,
+    );
+    assert!(pose.velocity.z == 0.0 && pose.spin.truncate().length() == 0.0 && pose.spin.z != 0.0, "{pose:?}");
+}

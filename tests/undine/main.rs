@@ -10,6 +10,7 @@ mod exports;
 mod files;
 mod flow;
 mod folders;
+mod forces;
 mod fuzz;
 mod ideal_flow;
 mod incompressible;

@@ -262,3 +262,21 @@ fn liquid_starts_on_its_own_side_of_a_mesh_whose_faces_lie_on_the_lattice() {
         assert!(session.report().unwrap().max_speed < 1.0);
     }
 }
+
+/// The fill has too few particles for either.
+#[test]
+fn a_sealed_vessel_that_is_full_stays_at_rest_and_far_from_a_vacuum() {
+    for shape in [
+        "center = [0.15, 0.15, 0.15], radius = 0.102",
+        "min = [0.05, 0.05, 0.05], max = [0.207, 0.25, 0.164]",
+    ] {
+        let text = format!(
+            "domain.max = [0.3, 0.3, 0.3]\nfluid.spacing = 0.0143\nfill = [{{}}]\nsolid = [{{ hollow = true, {shape} }}]"
+        );
+        let mut session = session(&text, &[]);
+        session.run_to(1.0).unwrap();
+        let summary = session.simulation.summary().unwrap();
+        assert_within("a full vessel's rms speed", summary.rms_speed, 0.05);
+        assert_within("its mean pressure, over the air's", summary.mean_pressure / 101_325.0, 0.06);
+    }
+}

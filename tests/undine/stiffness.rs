@@ -45,7 +45,7 @@ fn liquid_that_is_trapped_in_too_little_room_does_not_stiffen_for_ever() {
         lid.path().display()
     );
     let mut session = session(&text, &[]);
-    let [early, late] = [0.5, 0.6].map(|time| {
+    let [early, late] = [0.6, 0.7].map(|time| {
         session.run_to(time).unwrap();
         session.simulation.live.k
     });
@@ -92,4 +92,15 @@ fn it_lets_a_tank_that_rings_fall_quiet() {
     let rows = session.simulation.take_rows().unwrap();
     let swings = rows[rows.len() / 2..].iter().map(|row| (row[1] / 4905.0 - 1.0).abs());
     assert_within("the floor's pressure, at worst", swings.fold(0.0, f64::max), 0.12);
+}
+
+#[test]
+fn a_piston_that_is_set_down_does_not_rise_above_its_start() {
+    let text = "domain.max = [0.1, 0.3, 0.1]\nfluid.spacing = 0.0125\nfill = [{ max = [0.1, 0.1, 0.1] }]\n\
+                solid = [{ min = [0.001, 0.1, 0.001], max = [0.099, 0.15, 0.099], mass = 30 }]";
+    let mut session = session(text, &[]);
+    for time in (1..=30).map(|step| 0.01 * f64::from(step)) {
+        session.run_to(time).unwrap();
+        assert!((session.report().unwrap().solids[0].position[1] - 0.1235).abs() < 0.003, "at {time} s");
+    }
 }

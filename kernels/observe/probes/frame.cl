@@ -1,4 +1,4 @@
-// What the probes' kernels share. They look at the state that a step has left, and change none of it.
+// What the probes' kernels share. They look at the state that a step has left, and change none of the liquid's or the bodies'.
 #include "neighbours/around.cl"
 #include "solids/world.cl"
 
@@ -7,7 +7,7 @@
         global const float4 *restrict position, global const float4 *restrict sorted_velocity,      \
         global const float4 *restrict velocity, global const float4 *restrict surface,              \
         global const uchar *restrict nearest_solid, global const Probe *probes, global float4 *parts, \
-        global uint *front_bins, global float2 *gauges
+        global uint *front_bins, global float2 *gauges, global float4 *loads
 
 // Where the probe was in the tank `rewind` seconds ago, on the solid that carries it.
 INLINE Pose frame_of(global const Probe *probe, float rewind, const World *world) {

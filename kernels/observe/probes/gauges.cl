@@ -12,7 +12,7 @@ kernel void follow_pressure(PROBE_ARGUMENTS, uint steps) {
     const World world = WORLD;
     uint number = get_group_id(0);
     if (probes[number].kind != PROBE_PRESSURE) return;
-    float pressure = LIQUID_AT(xyz(frame_of(&probes[number], 0.0f, &world).position), 1.0f).w;
+    float pressure = LIQUID_AT(&probes[number], xyz(frame_of(&probes[number], 0.0f, &world).position), 1.0f).w;
     if (get_local_id(0) > 0) return;
     if (pressure == DRY) pressure = 0.0f;
     float pace = steps * fmin(status->drift, params.sound_step) * sqrt(params.k) * params.inverse_h / GAUGE_LAG;

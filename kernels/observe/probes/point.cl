@@ -18,15 +18,15 @@ INLINE float3 way_off(float4 wall, const Params *params) { return unit(wall.xyz)
 
 // The velocity and pressure at `wanted`, as Shepard means. Each particle's pressure is carried to the
 // point along the hydrostatic gradient (Adami, Hu & Adams 2012), so a wall reads its own pressure.
-// Where there is no liquid, the pressure is DRY.
-INLINE float4 liquid_at(float3 wanted, float share_of_kick, NEIGHBOUR_ARGUMENTS, global const Status *status,
+// On a container's wall, `inward` leads to its inner side. Where there is no liquid, the pressure is DRY.
+INLINE float4 liquid_at(float3 wanted, float3 inward, float share_of_kick, NEIGHBOUR_ARGUMENTS, global const Status *status,
                         global const float4 *restrict position, global const float4 *restrict sorted_velocity,
                         global const float4 *restrict velocity, global const float4 *restrict surface,
                         local float4 *shared, const World *world, const Params *params) {
     wanted = into_tank(wanted, 0.0f, params);
     uchar solid = NO_SOLID, other_solid;
-    float4 wall = OBJECTS ? locate(wanted, false, &solid, world, params) : (float4)(0.0f);
-    float3 shift = way_off(wall, params);
+    float4 wall = OBJECTS ? locate(wanted + inward, false, &solid, world, params) : (float4)(0.0f);
+    float3 shift = inward + way_off(wall, params);
     wall.xyz = unit(wall.xyz);
     // Out of a corner, one such move leaves it short of each wall.
     float4 there = OBJECTS ? locate(wanted + shift, false, &other_solid, world, params) : wall;
@@ -57,5 +57,6 @@ INLINE float4 liquid_at(float3 wanted, float share_of_kick, NEIGHBOUR_ARGUMENTS,
     return sums.x > 0.0f ? (float4)(motion, wet * at_point) / sums.x : (float4)(DRY);
 }
 
-#define LIQUID_AT(point, share_of_kick) \
-    liquid_at(point, share_of_kick, PASS_NEIGHBOURS, status, position, sorted_velocity, velocity, surface, shared, &world, &params)
+#define LIQUID_AT(probe, point, share_of_kick)                                                                                     \
+    liquid_at(point, rotate_by(quaternion(frame_of(probe, 0.0f, &world).rotation), xyz((probe)->inward)), share_of_kick, PASS_NEIGHBOURS, \
+              status, position, sorted_velocity, velocity, surface, shared, &world, &params)

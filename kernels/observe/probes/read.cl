@@ -1,4 +1,5 @@
-// Makes one row of readings: a work-group to a probe.
+// Makes one row of readings: a work-group to a probe, which has up to six numbers.
+#include "observe/probes/forces.cl"
 #include "observe/probes/point.cl"
 
 // The end of the longest unbroken stretch of wet floor.
@@ -18,12 +19,14 @@ kernel void read_probes(PROBE_ARGUMENTS, const Moment moment, uint teams, uint r
     local float4 shared[TEAM_SIZE];
     const World world = WORLD;
     uint number = get_group_id(0);
-    float4 part = 0.0f;
-    for (uint team = get_local_id(0); team < teams; team += TEAM_SIZE) part += parts[number * teams + team];
-    float3 value = team_sum(part.xyz, shared);
+    float3 value = 0.0f, more = 0.0f;
+    for (uint team = get_local_id(0); team < teams; team += TEAM_SIZE)
+        value += parts[2 * (number * teams + team)].xyz, more += parts[2 * (number * teams + team) + 1].xyz;
+    value = team_sum(value, shared);
+    more = team_sum(more, shared);
     global const Probe *probe = &probes[number];
     float3 point = xyz(frame_of(probe, probe->kind == PROBE_POSITION ? moment.rewind : 0.0f, &world).position);
-    float4 liquid = LIQUID_AT(point, moment.share_of_kick);
+    float4 liquid = LIQUID_AT(probe, point, moment.share_of_kick);
     if (get_local_id(0) > 0) return;
 
     float4 tank = quaternion(moment.tank.rotation);
@@ -38,12 +41,11 @@ kernel void read_probes(PROBE_ARGUMENTS, const Moment moment, uint teams, uint r
     } else if (probe->kind == PROBE_POSITION) {
         value = to_outer(moment.tank, point);
     } else if (probe->kind == PROBE_FORCE || probe->kind == PROBE_TORQUE) {
-        if (probe->solid != NO_SOLID) value += xyz(probe->kind == PROBE_FORCE ? bodies[probe->solid].film_force : bodies[probe->solid].film_torque);
-        for (uint body = 0; probe->solid == NO_SOLID && probe->kind == PROBE_FORCE && body < params.solid_count; body++)
-            value += xyz(bodies[body].film_on_tank);
-        value = rotate_by(tank, value);
+        value = take_mean_load(loads + 2 * number, moment.rewind);
     }
-    readings[row * get_num_groups(0) + number] = (float4)(value, 0.0f);
+    readings += 2 * (row * get_num_groups(0) + number);
+    readings[0] = (float4)(value, 0.0f);
+    readings[1] = (float4)(more, 0.0f);
 }
 
 kernel void clear_front(global uint *front_bins) {

@@ -48,6 +48,7 @@ pub fn upgrade(mut session: Value) -> Value {
             "stiffness_ratio": status["firmness"],
             "specific_energy": liquid["head"]["held"],
             "pressures": [],
+            "first_stretch": 0,
             "last_strain": 0,
             "strain_before_rise": 0,
             "energy_before_rise": liquid["head"]["held"],

@@ -28,6 +28,9 @@ const READINGS: usize = 5;
 const UNANSWERED_RISE: f64 = 4.0;
 const ANSWER: f64 = 0.1;
 
+/// Particles shrink by less than this as they pack, which is no stretch by the run.
+const LOOSE_FIT: f64 = 0.02;
+
 /// What the run has measured.
 #[derive(Clone, Debug, Default)]
 pub struct Measured {
@@ -35,6 +38,8 @@ pub struct Measured {
     pub specific_energy: f64,
     /// The last few readings of the mean |p| / ρ.
     pub pressures: Vec<f64>,
+    /// The strain at the first reading, if that found suction: a fill had too few particles for a sealed vessel.
+    pub first_stretch: f64,
     /// The strain at the last reading.
     pub last_strain: f64,
     /// The strain when it last answered, and the specific energy then.
@@ -58,20 +63,34 @@ pub fn expected(model: &Model, gravity: DVec3, swell: f64) -> f64 {
         _ => (tank.max[axis] - falling.min[axis]) * swell.max(1.0),
     };
     let potential = gravity.abs().dot(DVec3::from_array([0, 1, 2].map(fall)).min(tank.size()));
+    // Bodies may rest on the liquid with their whole weight, as a piston does.
+    let sections = |bounds: Bounds| bounds.volume() / bounds.size();
+    let pressures = scene.solids.iter().filter_map(|solid| {
+        let body = solid.body.as_ref().filter(|body| body.hinge.is_none())?;
+        let load = DVec3::select(body.locked[0], DVec3::ZERO, body.mass * gravity + body.force);
+        Some((load.abs() / sections(model.liquid.union(solid.shape.bounds()))).element_sum())
+    });
+    let load = pressures.sum::<f64>() / scene.settings.fluid.ro0;
     let least = LEAST_GRAVITY * model.particles_across() * model.lattice.spacing;
-    (potential + model.fastest_at_start().powi(2) / 2.0).max(least)
+    (potential + load + model.fastest_at_start().powi(2) / 2.0).max(least)
 }
 
 impl Measured {
-    /// Takes the means of |p| / ρ, of speed² / 2 in the tank, and of the strain. Liquid that `is_stretched` cannot be
+    /// Takes the means of |p| / ρ, of speed² / 2 in the tank, and of the strain. Liquid that the run has stretched cannot be
     /// trapped: it tears once the stiffness has brought it to a vacuum.
-    pub fn take(&mut self, pressure: f64, kinetic: f64, strain: f64, is_stretched: bool) {
+    pub fn take(&mut self, pressure: f64, kinetic: f64, strain: f64, is_under_suction: bool) {
+        if self.pressures.is_empty() && is_under_suction {
+            self.first_stretch = strain;
+        }
+        let is_stretched = is_under_suction && strain > self.first_stretch + LOOSE_FIT;
         self.pressures.push(pressure);
         self.pressures.drain(..self.pressures.len().saturating_sub(READINGS));
         let (found, held) = (self.lasting_energy() + kinetic, self.specific_energy);
         let must_rise = found > RISES_AT * held;
         // Squeezed liquid that is springing back has more pressure than its load needs. To stiffen it would add to that.
-        let is_springing_back = strain < std::mem::replace(&mut self.last_strain, strain) && !is_stretched;
+        // A creep that is too slow to answer within the readings is no springing.
+        let before = std::mem::replace(&mut self.last_strain, strain);
+        let is_springing_back = strain < (1.0 - ANSWER / READINGS as f64) * before && !is_stretched;
         let has_answered = (strain - self.strain_before_rise).abs() > ANSWER * self.strain_before_rise;
         if found < held || has_answered || is_stretched {
             (self.strain_before_rise, self.energy_before_rise) = (strain, held);

@@ -51,7 +51,7 @@ impl LiveValues {
             limits.push(Limit { param: &fluid::k, message });
         }
         if let Some(cause) = self.why_too_soft(settings).filter(|_| settings.fluid.k.is_none()) {
-            let message = format!("The liquid is squeezed by more than solver.compression: {cause}");
+            let message = format!("The liquid is strained by more than solver.compression: {cause}");
             limits.push(Limit { param: &solver::compression, message });
         }
         for (number, liquid) in liquids(model, settings, ro0).iter().enumerate().skip(1) {
@@ -71,7 +71,9 @@ impl LiveValues {
         if self.allowed_k(settings) < self.needed_k(self.specific_energy(), settings) {
             return Some("it is already as stiff as real water");
         }
-        self.measured.is_trapped().then_some("it is trapped in too little room, where no stiffness helps")
+        self.measured
+            .is_trapped()
+            .then_some("it is trapped in a room that it does not fit, where no stiffness helps")
     }
 
     /// What the user would otherwise take for a fault.

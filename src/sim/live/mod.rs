@@ -28,7 +28,7 @@ const MOST_CROWDING: f64 = 0.15;
 const CAPILLARY_ENERGY: f64 = 2.0;
 
 /// The time in which k closes in on its goal, in crossings of the liquid by sound; and its least change in one.
-const CROSSINGS_TO_STIFFEN: f64 = 4.0;
+const CROSSINGS_TO_STIFFEN: f64 = 2.5;
 const SLOWEST_STIFFENING: f64 = 0.005;
 
 /// How fast the surface may move as ro0 changes, over the fall speed.

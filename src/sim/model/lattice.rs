@@ -1,5 +1,6 @@
 //! The one lattice that all fills are cut from, so that fills which overlap or touch share points.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::{DVec3, I64Vec3};
@@ -7,11 +8,14 @@ use glam::{DVec3, I64Vec3};
 use super::SPACE;
 use super::obstacles::Obstacles;
 use crate::geometry::{Bounds, Line, Openings};
-use crate::scene::Scene;
+use crate::scene::{Amount, Scene};
 
 /// Keeps a fill's face off a layer of points that it would hit exactly, in pitches. It differs
 /// by axis, for faces at 45°.
 pub const TIE_BREAK: DVec3 = DVec3::new(1.37e-6, 1e-6, 1.81e-6);
+
+/// Whole multiples of these, less their whole parts, spread evenly over a plane or a line.
+const EVEN_SPREAD: DVec3 = DVec3::new(0.754_877_666, 0.362_459_871, 0.569_840_291);
 
 #[derive(Clone, Debug)]
 pub struct Lattice {
@@ -22,6 +26,10 @@ pub struct Lattice {
     pub spacing: f64,
     /// The axis that columns run along: the one nearest to gravity.
     pub upright: usize,
+    /// 1 if layers count upward, and −1 if they count along gravity.
+    up: i64,
+    /// For each fill, the height that it reaches, in layers.
+    levels: Vec<f64>,
 }
 
 /// One column of the lattice.
@@ -60,7 +68,90 @@ impl Lattice {
         }
         let spacing = if free.is_empty() { SPACE.side(pitch.element_product()) } else { spacing };
         let upright = if domain.gravity == DVec3::ZERO { 1 } else { domain.gravity.abs().max_position() };
-        Self { tank, pitch, spacing, upright }
+        let up = if domain.gravity[upright] > 0.0 { -1 } else { 1 };
+        let levels = scene
+            .fills
+            .iter()
+            .map(|fill| if fill.amount.is_some() { f64::NEG_INFINITY } else { f64::INFINITY });
+        let mut lattice = Self { tank, pitch, spacing, upright, up, levels: levels.collect() };
+        for (number, fill) in scene.fills.iter().enumerate() {
+            if let Some(amount) = fill.amount {
+                lattice.levels[number] = f64::INFINITY;
+                lattice.levels[number] = lattice.level_for(amount, number, scene);
+            }
+        }
+        lattice
+    }
+
+    /// Infinite if the fill has too little room.
+    fn level_for(&self, amount: Amount, fill: usize, scene: &Scene) -> f64 {
+        let shape = &scene.fills[fill].shape;
+        // By how many points the room in a layer changes at each height.
+        let (mut changes, mut room, mut taken) = (BTreeMap::<i64, f64>::new(), 0.0, 0.0);
+        let Ok(()) = self.for_each_column(scene, |column| {
+            for Stretch { layers, fill: other } in column.liquid {
+                if *other == fill {
+                    let heights = if self.up > 0 { layers.clone() } else { 1 - layers.end..1 - layers.start };
+                    *changes.entry(heights.start).or_default() += 1.0;
+                    *changes.entry(heights.end).or_default() -= 1.0;
+                    room += (layers.end - layers.start) as f64;
+                } else if matches!(amount, Amount::Share(_)) {
+                    let is_within = |layer: &i64| {
+                        shape.contains(
+                            self.point(column.index + I64Vec3::AXES[self.upright] * *layer),
+                            Openings::Lidded,
+                        )
+                    };
+                    taken += layers.clone().filter(is_within).count() as f64;
+                }
+            }
+            Ok::<_, std::convert::Infallible>(())
+        });
+        let mut wanted = match amount {
+            Amount::Volume(volume) => volume / SPACE.volume(self.spacing),
+            Amount::Share(share) => share * (room + taken),
+        };
+        let mut in_layer = 0.0;
+        for ((&low, change), &high) in changes.iter().zip(changes.keys().skip(1)) {
+            in_layer += change;
+            let points = in_layer * (high - low) as f64;
+            if wanted < points {
+                return low as f64 + wanted / in_layer;
+            }
+            wanted -= points;
+        }
+        // The lattice measures the room to about a layer.
+        let doubt = SPACE.side(room + taken).powi(2);
+        changes.keys().last().filter(|_| wanted <= doubt).map_or(f64::INFINITY, |&top| top as f64)
+    }
+
+    /// The part of each fill's bounds that is inside the tank and under its level.
+    pub fn bounds(&self, scene: &Scene) -> impl Iterator<Item = Bounds> {
+        scene.fills.iter().zip(&self.levels).filter_map(|(fill, level)| {
+            let mut room = self.tank;
+            let layers = self.up as f64 * level + (1 - self.up) as f64 / 2.0;
+            let side = if self.up > 0 { &mut room.max } else { &mut room.min };
+            let axis = self.upright;
+            side[axis] = (self.tank.min[axis] + layers * self.pitch[axis])
+                .clamp(self.tank.min[axis], self.tank.max[axis]);
+            fill.shape.bounds().intersection(room)
+        })
+    }
+
+    /// The first fill that has too little room for its amount.
+    pub fn overfull(&self, scene: &Scene) -> Option<usize> {
+        scene
+            .fills
+            .iter()
+            .zip(&self.levels)
+            .position(|(fill, level)| fill.amount.is_some() && level.is_infinite())
+    }
+
+    /// Those of `layers` that lie under the fill's level. The columns take turns at its last layer, which is only partly full.
+    fn under_level(&self, layers: Range<i64>, fill: usize, column: I64Vec3) -> Range<i64> {
+        let turn = column.as_dvec3().dot(EVEN_SPREAD).rem_euclid(1.0);
+        let top = (self.levels[fill] + turn).floor().clamp(-1e15, 1e15) as i64;
+        if self.up > 0 { layers.start..layers.end.min(top) } else { layers.start.max(1 - top)..layers.end }
     }
 
     pub fn point(&self, index: I64Vec3) -> DVec3 {
@@ -118,7 +209,12 @@ impl Lattice {
             for in_line in found.chunk_by(|a, b| a.0 == b.0) {
                 filled.clear();
                 in_line.iter().for_each(|(_, stretch)| {
-                    lay_over(&mut filled, stretch.layers.clone(), Some(stretch.fill))
+                    let layers = self.under_level(stretch.layers.clone(), stretch.fill, index(in_line[0].0));
+                    // An amount goes on top of what is there.
+                    let there =
+                        if scene.fills[stretch.fill].amount.is_some() { filled.clone() } else { Vec::new() };
+                    lay_over(&mut filled, layers, Some(stretch.fill));
+                    there.into_iter().for_each(|kept| lay_over(&mut filled, kept.layers, Some(kept.fill)));
                 });
                 let (index, blocked) =
                     (index(in_line[0].0), obstacles.blocked(line_through(index(in_line[0].0))));

@@ -16,7 +16,7 @@ pub use resolution::DEFAULT_PARTICLES;
 pub use smoothing::{DEFAULT_SUPPORT, LatticeSums, SUPPORT_LIMITS, close_packed_weight};
 pub use space::{SPACE, integral};
 
-use self::lattice::{Lattice, fill_bounds};
+use self::lattice::Lattice;
 use self::supply::Supply;
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Shape};
@@ -59,6 +59,18 @@ impl Model {
     pub(in crate::sim) fn at_spacing(scene: &Scene, spacing: f64, auto_particles: u64) -> Result<Self> {
         check_mesh_sizes(scene, spacing)?;
         let lattice = Lattice::new(scene, spacing);
+        if let Some(fill) = lattice.overfull(scene) {
+            let error = Error::input(format!(
+                "fill.{fill} has too little room for its amount, at a spacing of {} m",
+                text::short(spacing)
+            ));
+            return Err(scene.blame(
+                &[&format!("fill.{fill}")],
+                error.help(
+                    "give less, or a larger shape; `volume` is in m³, and `share = 1` fills an empty shape",
+                ),
+            ));
+        }
         let (particles, used) = lattice.count(scene);
         if particles == 0 && !scene.fills.is_empty() && scene.emitters.is_empty() {
             let error = Error::input(format!(
@@ -73,14 +85,15 @@ impl Model {
             ));
         }
         let tank = scene.tank();
-        let liquid = fill_bounds(scene)
+        let liquid = lattice
+            .bounds(scene)
             .chain(scene.emitters.iter().map(Emitter::bounds))
             .reduce(Bounds::union)
             .unwrap_or(tank);
         let solids = scene.solids.iter().map(|solid| solid.motion.top_speed(solid.shape.bounds()));
         let top_speed = solids
             .chain(scene.emitters.iter().map(|emitter| emitter.speed))
-            .fold(scene.motion.top_speed(tank), f64::max);
+            .fold(scene.motion.top_slosh(tank), f64::max);
         let supply = Supply::new(scene, lattice.spacing, particles);
         // The grid's rows start at a periodic face.
         let origin = DVec3::select(BVec3::from(scene.settings.domain.periodic), tank.min, liquid.center());
@@ -154,7 +167,16 @@ impl Model {
 
     /// The greatest speed that the scene gives anything.
     pub fn fastest_at_start(&self) -> f64 {
-        self.scene.fills.iter().map(|fill| fill.top_speed(self.scene.tank())).fold(self.top_speed, f64::max)
+        let bodies = self.scene.solids.iter().filter_map(|solid| {
+            let body = solid.body.as_ref()?;
+            Some(body.velocity.length() + body.spin.length() * solid.shape.bounds().size().length() / 2.0)
+        });
+        self.scene
+            .fills
+            .iter()
+            .map(|fill| fill.top_speed(self.scene.tank()))
+            .chain(bodies)
+            .fold(self.top_speed, f64::max)
     }
 }
 

@@ -21,14 +21,15 @@ pub struct Obstacles<'a> {
 
 impl<'a> Obstacles<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        Self { scene, containers: scene.solids.iter().filter(|solid| solid.hollow).collect() }
+        Self { scene, containers: scene.solids.iter().filter(|solid| solid.is_container()).collect() }
     }
 
     /// Where `line` has no room for liquid, by rising start. A sheet is a span of no length.
     pub fn blocked(&self, line: Line) -> Vec<Range<f64>> {
-        let solids = self.scene.solids.iter().filter(|solid| !solid.hollow);
+        let solids = self.scene.solids.iter().filter(|solid| !solid.is_container());
+        let openings = |solid: &Solid| if solid.is_hull() { Openings::Lidded } else { Openings::Open };
         let mut blocked: Vec<_> =
-            solids.flat_map(|solid| self.spans(solid, &solid.shape, line, Openings::Open)).collect();
+            solids.flat_map(|solid| self.spans(solid, &solid.shape, line, openings(solid))).collect();
         if !self.containers.is_empty() {
             let inside = self
                 .containers

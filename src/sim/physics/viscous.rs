@@ -82,6 +82,12 @@ fn cheapest_step(&Conditions { live, step, .. }: &Conditions) -> f64 {
     with_more.fold((1, with_one), |best, choice| if cost(&choice) < cost(&best) { choice } else { best }).1
 }
 
+/// Stage j adds (2j − 1) / j of its forces, and each later stage m carries j / m of that on. The shares sum to 1.
+fn share_of_stage(stage: u32, stages: u32) -> f64 {
+    let carried: f64 = (stage..=stages).map(|later| f64::from(later).recip()).sum();
+    f64::from(2 * (2 * stage - 1)) / f64::from(stages * (stages + 1)) * carried
+}
+
 impl Physics for ViscousSolve {
     fn follow(&mut self, &Conditions { live, step, .. }: &Conditions) {
         let needed = fastest_rate(live) * step * (1.0 - 1e-9);
@@ -99,8 +105,15 @@ impl Physics for ViscousSolve {
             _ => &p[[EvenStage, OddStage][stage as usize % 2]],
         };
         (1..=self.stages).try_for_each(|stage| {
-            let stages =
-                Group([&stage, &self.stages, after(stage - 1), after(stage.saturating_sub(2)), after(stage)]);
+            let share = share_of_stage(stage, self.stages) as f32;
+            let stages = Group([
+                &stage,
+                &self.stages,
+                &share,
+                after(stage - 1),
+                after(stage.saturating_sub(2)),
+                after(stage),
+            ]);
             let world = state.world.arguments();
             self.stage.launch(state.in_use, &[&state.neighbours(), &world, &self.scale, &fields, &stages])
         })?;

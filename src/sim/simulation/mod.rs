@@ -103,8 +103,13 @@ impl Simulation {
     pub fn release(&mut self) -> Result<()> {
         let mut model = self.model.clone();
         (model.particles, model.supply.capacity) = (0, 0);
-        (model.scene.emitters, model.scene.solids, model.scene.drains, model.scene.probes) =
-            Default::default();
+        (
+            model.scene.emitters,
+            model.scene.solids,
+            model.scene.drains,
+            model.scene.probes,
+            model.scene.springs,
+        ) = Default::default();
         *self = Self::empty(&self.gpu, Footprint::on(&self.gpu.device, &model)?.layout, model)?;
         self.start(0)
     }

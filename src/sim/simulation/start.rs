@@ -63,8 +63,8 @@ impl Simulation {
             self.step.advance(&self.state)?;
             self.read_status()?;
         }
-        self.set_step(0.0, step)?;
-        self.follow_probes()
+        self.follow_probes()?;
+        self.set_step(0.0, step)
     }
 
     fn set_step(&mut self, drift: f32, kick: f32) -> Result<()> {
@@ -74,9 +74,16 @@ impl Simulation {
 
     /// See `kernels/step/settle.cl`.
     fn settle(&mut self) -> Result<()> {
+        // By id, so it is sized before a drain can take any particle.
+        let kept = Buffer::<Vec4>::new(&self.gpu, self.state.in_use)?;
+        self.clock.status.first_pass = 1;
+        self.set_step(0.0, 0.0)?;
+        self.step.drift_and_find_density(&self.state)?;
+        self.read_status()?;
+        self.clock.status.first_pass = 0;
         let program = Program::build(&self.gpu, recipe_of(&["step/settle.cl"], &self.model))?;
         let [settle, swap] = ["settle", "swap_velocities"].map(|name| Kernel::new(&program, name, "start"));
-        let (settle, swap, kept) = (settle?, swap?, Buffer::<Vec4>::new(&self.gpu, self.state.in_use)?);
+        let (settle, swap) = (settle?, swap?);
         let swap_velocities = |State { status, particles: p, in_use, .. }: &State| {
             swap.launch(*in_use, &[status, &p[Field::Id], &p[Field::Velocity], &kept])
         };

@@ -58,6 +58,8 @@ crate::gpu::device_structs! {
         solid_count: u32,
         drain_count: u32,
         emitter_count: u32,
+        /// Whether the tank and fixed solids have their impulses entered too, for a probe.
+        keeps_books: u32,
         /// A body's impulses are spread over this many sums, so that particles seldom queue at one.
         impulse_buckets: u32,
         /// How fast bodies that overlap are moved apart, at most.
@@ -132,6 +134,8 @@ crate::gpu::device_structs! {
     Knot {
         ticks: u64,
         pose: Pose,
+        acceleration: Vec3,
+        spin_rate: Vec3,
         unused: u32,
     }
 
@@ -199,7 +203,12 @@ crate::gpu::device_structs! {
         principal: Rotor,
         inertia: Vec3,
         is_hinged: u32,
-        /// To its farthest point.
+        /// A bit for each axis that it cannot move along, and then for each that it cannot turn about.
+        locked: u32,
+        /// Applied.
+        force: Vec3,
+        torque: Vec3,
+        /// To its farthest point that the liquid can reach.
         radius: f32,
         first_point: u32,
         /// How far around it a drain takes liquid.
@@ -211,6 +220,8 @@ crate::gpu::device_structs! {
         kind: u32,
         solid: u32,
         at: Vec3,
+        /// From a point on a container's wall to its inner side; else zero.
+        inward: Vec3,
         form: Form,
     }
 
@@ -229,6 +240,19 @@ crate::gpu::device_structs! {
         film_force: Vec3,
         film_torque: Vec3,
         film_on_tank: Vec3,
+        /// What it has taken from the liquid in this step, for the probes.
+        impulse: Vec3,
+        moment: Vec3,
+    }
+
+    Spring {
+        solid: u32,
+        /// In the solid's frame.
+        at: Vec3,
+        anchor: Vec3,
+        stiffness: f32,
+        length: f32,
+        damping: f32,
     }
 
     Contact {
@@ -328,6 +352,10 @@ crate::gpu::device_structs! {
         /// Of the density solve: the stiffness that it plans for, over k, and its last count.
         stiffness_ratio: f32,
         iterations: u32,
+        /// Whether the liquid has a surface to the air at the start.
+        starts_open: u32,
+        /// Set while the density is found for the first time, which finds that out.
+        first_pass: u32,
     }
 
     /// A particle's cell, and its place among those that have arrived there.

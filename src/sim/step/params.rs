@@ -75,6 +75,7 @@ pub fn params(model: &Model, live: &LiveValues, schedule: &Schedule) -> Params {
         solid_count: scene.solids.len() as u32,
         drain_count: scene.drains.len() as u32,
         emitter_count: scene.emitters.len() as u32,
+        keeps_books: scene.probes.iter().any(|probe| probe.measure.is_load()).into(),
         impulse_buckets: impulse_buckets(model) as u32,
         parting_speed: (0.1 * live.fall_speed()) as f32,
         inverse_field_cell: field.cell.recip() as f32,

@@ -67,7 +67,15 @@ impl Stages {
         if state.step_number == Some(0) {
             self.scatter.launch(state.in_use, &[params, status, &p[Id], &p[Position]])?;
         }
-        let fields = Group([&p[Position], &p[Velocity], &p[Id], &p[Airless], &p[NearestSolid], &p[SortKeys]]);
+        let fields = Group([
+            &p[Position],
+            &p[Velocity],
+            &p[Id],
+            &p[Airless],
+            &p[NearestSolid],
+            &p[Phase],
+            &p[SortKeys],
+        ]);
         self.drift_and_hash
             .launch(state.in_use, &[params, grid, status, &world.arguments(), &fields, cell_start])
     }

@@ -25,10 +25,12 @@ pub struct Probes {
     read: Kernel,
     clear_front: Kernel,
     follow_pressure: Option<Kernel>,
+    follow_forces: Option<Kernel>,
     pub gauges: Buffer<Vec2>,
-    parts: Buffer<Vec4>,
+    pub loads: Buffer<[Vec4; 2]>,
+    parts: Buffer<[Vec4; 2]>,
     front_bins: Buffer<u32>,
-    readings: Buffer<Vec4>,
+    readings: Buffer<[Vec4; 2]>,
     teams: usize,
     /// Of the rows that are on the device.
     times: Vec<f64>,
@@ -52,9 +54,12 @@ impl Probes {
         let program = Program::build(gpu, recipe)?;
         let kernel = |name| Kernel::new(&program, name, "probes");
         let has_gauges = model.scene.probes.iter().any(|probe| matches!(probe.measure, Measure::Pressure(_)));
+        let has_loads = model.scene.probes.iter().any(|probe| probe.measure.is_load());
         Ok(Some(Self {
             follow_pressure: has_gauges.then(|| kernel("follow_pressure")).transpose()?,
+            follow_forces: has_loads.then(|| kernel("follow_forces")).transpose()?,
             gauges: Buffer::new(gpu, count)?,
+            loads: Buffer::new(gpu, count)?,
             sum: kernel("sum_probe")?,
             read: kernel("read_probes")?,
             clear_front: kernel("clear_front")?,
@@ -70,12 +75,15 @@ impl Probes {
 
     /// The kernels' `PROBE_ARGUMENTS`.
     fn arguments<'a>(&'a self, state: &'a State) -> impl Argument {
-        let own = Group([&state.world.probes, &self.parts, &self.front_bins, &self.gauges]);
+        let own = Group([&state.world.probes, &self.parts, &self.front_bins, &self.gauges, &self.loads]);
         Chain(Chain(state.neighbours(), state.world.arguments()), Chain(last_step(state), own))
     }
 
     /// To be called at the start and after each step, with the number of `steps` so far.
     pub fn follow(&self, state: &State, steps: u64) -> Result<()> {
+        if let Some(kernel) = &self.follow_forces {
+            kernel.launch_teams(1, &[&self.arguments(state), &(self.loads.len() as u32)])?;
+        }
         let Some(kernel) = self.follow_pressure.as_ref().filter(|_| steps.is_multiple_of(GAUGE_EVERY)) else {
             return Ok(());
         };
@@ -88,11 +96,11 @@ impl Probes {
             self.clear_front.launch(FRONT_BINS, &[&self.front_bins])?;
         }
         for (number, probe) in (0u32..).zip(probes) {
-            if !matches!(probe.measure, Measure::Pressure(_) | Measure::Velocity(_) | Measure::Position) {
-                self.sum.launch_teams(
-                    self.teams,
-                    &[&all, &number, &state.particles[Field::Phase], &state.sources],
-                )?;
+            let is_at_a_point =
+                matches!(probe.measure, Measure::Pressure(_) | Measure::Velocity(_) | Measure::Position);
+            if !is_at_a_point && !probe.measure.is_load() {
+                self.sum
+                    .launch_teams(self.teams, &[&all, &number, &state.particles[Field::Phase], moment])?;
             }
         }
         self.read.launch_teams(
@@ -112,9 +120,11 @@ impl Probes {
                     DVec3::ZERO
                 };
                 // Nine digits hold all of single precision.
-                (reading.truncate().as_dvec3().map(|part| crate::text::significant(part, 9)) + origin)
-                    .to_array()
+                let triples = reading
+                    .map(|three| three.truncate().as_dvec3().map(|part| crate::text::significant(part, 9)));
+                [triples[0] + origin, triples[1]]
                     .into_iter()
+                    .flat_map(|three| three.to_array())
                     .take(probe.measure.axes().len())
             });
             self.rows.push([time].into_iter().chain(values).collect());

@@ -62,6 +62,7 @@ pub struct Live {
     /// What the stiffness is set for, J/kg, and the last readings of the mean |p| / ρ that it follows.
     pub specific_energy: f64,
     pub pressures: Vec<f64>,
+    pub first_stretch: f64,
     pub last_strain: f64,
     /// The mean strain and the specific energy from which a rise of the stiffness is counted.
     pub strain_before_rise: f64,

@@ -81,6 +81,7 @@ impl Simulation {
                 stiffness_ratio: status.stiffness_ratio,
                 specific_energy: live.measured.specific_energy,
                 pressures: live.measured.pressures.clone(),
+                first_stretch: live.measured.first_stretch,
                 last_strain: live.measured.last_strain,
                 strain_before_rise: live.measured.strain_before_rise,
                 energy_before_rise: live.measured.energy_before_rise,
@@ -111,7 +112,11 @@ impl Simulation {
         });
         fields
             .chain(self.model.has_bodies().then(|| ("impulses", self.state.world.impulses.cast())))
-            .chain(self.probes.iter().map(|probes| ("gauges", probes.gauges.cast())))
+            .chain(
+                self.probes
+                    .iter()
+                    .flat_map(|probes| [("gauges", probes.gauges.cast()), ("loads", probes.loads.cast())]),
+            )
             .chain(self.foam.iter().flat_map(Foam::arrays))
             .map(|(name, bytes)| Array { name, bytes })
             .collect()
@@ -185,6 +190,7 @@ impl Simulation {
         live.measured = Measured {
             specific_energy: saved.specific_energy,
             pressures: saved.pressures.clone(),
+            first_stretch: saved.first_stretch,
             last_strain: saved.last_strain,
             strain_before_rise: saved.strain_before_rise,
             energy_before_rise: saved.energy_before_rise,

@@ -3,6 +3,7 @@
 use glam::{DQuat, DVec3, Vec4};
 
 use super::motion;
+use crate::geometry::{Bounds, principal_axes};
 use crate::scene;
 use crate::sim::state::structs::Solid;
 
@@ -18,32 +19,40 @@ pub const SURFACE_PATCHES: usize = 1024;
 /// The point of the scene at which a solid's own frame starts.
 pub fn pivot(solid: &scene::Solid) -> DVec3 {
     match &solid.body {
-        Some(body) => {
-            body.hinge.map_or(body.mass.center, |(at, axis)| at + (body.mass.center - at).project_onto(axis))
-        }
+        Some(body) => body.hinge.map_or(body.center, |(at, axis)| at + (body.center - at).project_onto(axis)),
         None => motion::center(&solid.motion).unwrap_or(solid.shape.bounds().center()),
     }
 }
 
-/// The parts of a [`Solid`] that only a free body has.
-pub fn inertia(solid: &scene::Solid) -> Solid {
-    let Some(body) = &solid.body else { return Solid::default() };
+/// The parts of a [`Solid`] that say how it takes an impulse.
+pub fn inertia(solid: &scene::Solid, tank: Bounds) -> Solid {
+    let farthest = |bounds: Bounds| {
+        bounds.corners().iter().map(|corner| corner.distance(pivot(solid))).fold(0.0, f64::max)
+    };
+    let radius = farthest(solid.shape.bounds()) as f32;
+    let Some(body) = &solid.body else {
+        let within =
+            if solid.motion == scene::Motion::Still { radius.min(farthest(tank) as f32) } else { radius };
+        return Solid { radius: within, principal: DQuat::IDENTITY.into(), ..Solid::default() };
+    };
     let (principal, moments) = match body.hinge {
         Some((at, axis)) => {
-            (DQuat::from_rotation_arc(DVec3::X, axis), DVec3::splat(body.mass.about(at, axis)))
+            (DQuat::from_rotation_arc(DVec3::X, axis), DVec3::splat(body.inertia_about(at, axis)))
         }
-        None => body.mass.principal(),
+        None => principal_axes(body.inertia),
     };
     let pivot = pivot(solid);
     Solid {
-        mass: (body.density * body.mass.volume) as f32,
-        volume: body.mass.volume as f32,
-        mass_center: (body.mass.center - pivot).as_vec3(),
+        mass: body.mass as f32,
+        volume: body.volume as f32,
+        locked: body.locked[0].bitmask() | body.locked[1].bitmask() << 3,
+        force: body.force.as_vec3(),
+        torque: body.torque.as_vec3(),
+        mass_center: (body.center - pivot).as_vec3(),
         principal: principal.into(),
-        inertia: (body.density * moments).as_vec3(),
+        inertia: moments.as_vec3(),
         is_hinged: body.hinge.is_some().into(),
-        radius: solid.shape.bounds().corners().iter().map(|corner| corner.distance(pivot)).fold(0.0, f64::max)
-            as f32,
+        radius,
         ..Solid::default()
     }
 }

@@ -57,6 +57,7 @@ pub struct World {
     pub bodies: Buffer<Body>,
     /// The middle of each one's shape, in its own frame.
     middles: Vec<Vec3>,
+    /// A book for each solid, and then the tank's.
     pub impulses: Buffer<i32>,
     fields: forms::DeviceFields,
     /// On the free bodies' surfaces: a place in the body's frame, and the body's number.
@@ -79,7 +80,7 @@ impl World {
             knots: Buffer::from_slice(gpu, &knots)?,
             solids: Buffer::from_slice(gpu, &solids)?,
             bodies: Buffer::from_slice(gpu, &bodies)?,
-            impulses: Buffer::new(gpu, count * impulse_buckets(model) * IMPULSE_VALUES)?,
+            impulses: Buffer::new(gpu, (count + 1) * impulse_buckets(model) * IMPULSE_VALUES)?,
             fields: fields.upload(gpu)?,
             points: Buffer::from_slice(gpu, &points)?,
             patches: Buffer::from_slice(

@@ -24,15 +24,16 @@ pub fn on_device(motion: &Motion, center: DVec3, knots: &mut Vec<Knot>) -> struc
         Spin { axis, frequency, .. } => (1, *axis, *frequency),
         Sway { amplitude, frequency } => (2, *amplitude, *frequency),
         Table { waypoints, .. } => {
-            knots.extend(waypoints.iter().enumerate().map(|(index, waypoint)| {
-                let (velocity, spin) =
-                    waypoints.get(index + 1).map(|next| waypoint.rates(next)).unwrap_or_default();
-                let pose = Pose {
-                    velocity: velocity.as_vec3(),
-                    spin: spin.as_vec3(),
+            knots.extend(waypoints.iter().map(|waypoint| Knot {
+                ticks: ticks(waypoint.time),
+                pose: Pose {
+                    velocity: waypoint.velocity.as_vec3(),
+                    spin: waypoint.spin.as_vec3(),
                     ..Pose::at_rest(center + waypoint.shift, waypoint.rotation)
-                };
-                Knot { ticks: ticks(waypoint.time), pose, unused: 0 }
+                },
+                acceleration: waypoint.acceleration.as_vec3(),
+                spin_rate: waypoint.spin_rate.as_vec3(),
+                unused: 0,
             }));
             (3, DVec3::ZERO, 0.0)
         }

@@ -48,7 +48,7 @@ impl Plan {
                 motion: motion::on_device(&solid.motion, pivot - origin, &mut knots),
                 friction: solid.friction.unwrap_or(-1.0) as f32,
                 first_point: points.len() as u32,
-                ..bodies::inertia(solid)
+                ..bodies::inertia(solid, scene.tank())
             };
             points.extend(contact_points[index].iter().map(|point| point.as_vec3().extend(index as f32)));
             add(described);
@@ -69,6 +69,10 @@ impl Plan {
         let probes: Vec<_> = (0..scene.probes.len())
             .map(|probe| probes::on_device(model, probe, &mut fields))
             .collect::<Result<_>>()?;
+        for (body, solid) in bodies.iter_mut().zip(&scene.solids) {
+            let Some(free) = &solid.body else { continue };
+            (body.pose.velocity, body.pose.spin) = (free.velocity.as_vec3(), free.spin.as_vec3());
+        }
         Ok(Self { tank_motion, knots, solids, bodies, fields, points, probes })
     }
 }

@@ -5,12 +5,16 @@ use glam::DVec3;
 use super::forms::Fields;
 use super::{motion, pivot};
 use crate::error::Result;
-use crate::geometry::{Bounds, Shape};
-use crate::scene::{List, Measure, ObjectId};
+use crate::geometry::{Bounds, Openings, Shape};
+use crate::scene::{List, Measure, ObjectId, Solid};
 use crate::sim::model::Model;
 use crate::sim::state::structs::{Form, Probe};
 
 pub(super) const NO_SOLID: u32 = 255;
+
+/// In spacings: how near to a wall a point lies on it, and how far it is then taken from it.
+const ON_A_WALL: f64 = 0.04;
+const INTO_THE_LIQUID: f64 = 0.5;
 
 pub fn on_device(model: &Model, index: usize, fields: &mut Fields) -> Result<Probe> {
     let (scene, probe) = (&model.scene, &model.scene.probes[index]);
@@ -35,14 +39,28 @@ pub fn on_device(model: &Model, index: usize, fields: &mut Fields) -> Result<Pro
             )
         }
         Measure::Position => (carrier.map_or(turns_about, |solid| solid.center()), Form::default()),
-        Measure::Front | Measure::Force | Measure::Torque => (turns_about, Form::default()),
+        Measure::Front | Measure::Totals | Measure::Force | Measure::Torque => (turns_about, Form::default()),
     };
     Ok(Probe {
         kind: probe.measure.number() as u32,
         solid: probe.solid.map_or(NO_SOLID, |solid| solid as u32),
         at: (at - carrier.map_or(model.origin, pivot)).as_vec3(),
+        inward: inward(model, at).as_vec3(),
         form,
     })
+}
+
+/// A container's wall has no thickness, so a point on it is taken to its inner side.
+fn inward(model: &Model, at: DVec3) -> DVec3 {
+    let ways = Bounds::around([DVec3::ZERO]).grown(1.0).corners().map(DVec3::normalize);
+    let ways = || ways.into_iter().chain(DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]));
+    let of = |solid: &Solid| -> Option<DVec3> {
+        let is_inside =
+            |way: &DVec3| solid.shape.contains(at + ON_A_WALL * model.spacing * *way, Openings::Held);
+        ways().filter(is_inside).sum::<DVec3>().try_normalize().filter(|_| !ways().all(|way| is_inside(&way)))
+    };
+    let containers = model.scene.solids.iter().filter(|solid| solid.is_container());
+    INTO_THE_LIQUID * model.spacing * containers.filter_map(of).sum::<DVec3>()
 }
 
 /// A particle near a face of a box counts in part. None lies beyond a wall to make up for that, so a
