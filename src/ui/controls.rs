@@ -117,6 +117,15 @@ pub fn flag(ui: &mut Ui, name: &str, flag: &mut bool) {
     inventory::name(&ui.checkbox(flag, ""), name);
 }
 
+/// A button for each word, which is on if its bit of `chosen` is.
+pub fn set(ui: &mut Ui, words: &[&str], chosen: &mut u8) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for (bit, word) in words.iter().enumerate() {
+        let button = Button::selectable(*chosen >> bit & 1 != 0, *word).frame_when_inactive(true);
+        *chosen ^= u8::from(ui.add_sized([28.0, ROW_HEIGHT], button).clicked()) << bit;
+    }
+}
+
 pub fn color(ui: &mut Ui, name: &str, color: &mut DVec3) {
     let before = (*color * 255.0).round().as_u8vec3().to_array();
     let mut picked = before;
@@ -182,13 +191,7 @@ fn edit(ui: &mut Ui, param: &Param, value: Value, snapshot: &Snapshot) -> Option
             words.iter().for_each(|word| drop(ui.selectable_value(chosen, word, *word)));
         }
         (_, Value::Flag(edited)) => flag(ui, name, edited),
-        (_, Value::Set(words, chosen)) => {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            for (bit, word) in words.iter().enumerate() {
-                let button = Button::selectable(*chosen >> bit & 1 != 0, *word).frame_when_inactive(true);
-                *chosen ^= u8::from(ui.add_sized([28.0, ROW_HEIGHT], button).clicked()) << bit;
-            }
-        }
+        (_, Value::Set(words, chosen)) => set(ui, words, chosen),
         _ => {}
     }
     (edited != shown).then_some(edited)

@@ -19,7 +19,11 @@ const LISTED: f32 = 7.0;
 pub type Pending = Option<(ObjectId, String, Content)>;
 
 pub fn show(ui: &mut Ui, view: &View, state: &mut State, actions: &mut Vec<Action>) {
-    ui.horizontal(|ui| List::ALL.into_iter().for_each(|list| add_menu(ui, list, view, state, actions)));
+    ui.horizontal(|ui| {
+        // Closer than other buttons, so that all fit in one row.
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 4.0);
+        List::ALL.into_iter().for_each(|list| add_menu(ui, list, view, state, actions));
+    });
     let objects = &view.scene.objects;
     let (row_height, gap) = (ui.spacing().interact_size.y, ui.spacing().item_spacing.y);
     let height = LISTED * (row_height + gap);
@@ -274,6 +278,7 @@ fn edit(ui: &mut Ui, key: &str, kind: Kind, value: &mut Value, tank: Bounds) {
             inventory::name(&menu.response, key);
         }
         (_, Value::Flag(flag)) => controls::flag(ui, key, flag),
+        (_, Value::Set(words, chosen)) => controls::set(ui, words, chosen),
         _ => {}
     }
 }

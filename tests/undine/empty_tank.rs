@@ -56,7 +56,8 @@ fn deleting_the_last_liquid_leaves_the_tank_empty_and_the_comments_in_place() {
 
 #[test]
 fn an_empty_tank_takes_objects_and_nothing_more() {
-    for list in List::ALL {
+    // A spring needs a body.
+    for list in List::ALL.into_iter().filter(|&list| list != List::Spring) {
         let add = Edit::Add(list, vec![]);
         let (saved, written) = edited(EMPTY_TANK.text, &[], std::slice::from_ref(&add));
         assert!(saved.objects.len() == 1 && saved.objects[0].id.list == list, "{written}");

@@ -75,7 +75,7 @@ fn a_bad_mesh_or_object_is_named_with_its_remedy() {
 ("a.step", b"ISO", "", ["a.step", ".stl, .obj or .ply"]),
         ("a.obj", triangle.as_bytes(), "", ["200 × 300 × 10 m", "millimetres, set scale = 0.001"]),
         ("a.obj", triangle.as_bytes(), "scale = 1e-6", ["smaller than a particle", "scale = 0.001"]),
-        ("a.obj", triangle.as_bytes(), "scale = 0.001\ndensity = 500", ["no volume", "closed mesh"]),
+        ("a.obj", triangle.as_bytes(), "scale = 0.001\ndensity = 500", ["no volume", "give its `mass`"]),
         (
             "a.obj",
             triangle.as_bytes(),

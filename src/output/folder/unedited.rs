@@ -8,10 +8,12 @@ use crate::scene::{LinkedFile, Scene};
 use crate::sim::{DEFAULT_PARTICLES, LiveValues, Model};
 
 /// The run wrote the same lines into `text` as into `packed`, which `checkpoint` holds and which gives
-/// `scene`. They differ only in the title, in the paths, and in what an `"auto"` has come to.
-pub fn is_unedited(text: &str, packed: &str, scene: &Scene, checkpoint: &Path) -> bool {
+/// `scene`. They differ only in the title, in the paths, and in what an `"auto"` has come to. Its stiffness was
+/// another solver's choice, so that is the checkpoint's `k`.
+pub fn is_unedited(text: &str, packed: &str, scene: &Scene, checkpoint: &Path, k: Option<f64>) -> bool {
     let Ok(model) = Model::new(scene, DEFAULT_PARTICLES) else { return false };
-    let live = LiveValues::new(&model);
+    let mut live = LiveValues::new(&model);
+    live.k = k.unwrap_or(live.k);
     let with_derived = |packed: &str| {
         let (setting, remark) = packed.split_once(" # ")?;
         let param =

@@ -49,7 +49,8 @@ pub fn entries(folder: &Path) -> Vec<Entry> {
     let checkpoint = folder.join(CHECKPOINT);
     let mut entries = Vec::new();
     if let Some(packed) = Packed::read(&checkpoint).filter(|packed| traces.are_of(packed)) {
-        let has_own_scene = is_unedited(&scene_text, &packed.text, &packed.scene, &checkpoint);
+        let k = packed.session["state"]["liquid"]["k"].as_f64();
+        let has_own_scene = is_unedited(&scene_text, &packed.text, &packed.scene, &checkpoint, k);
         let names = has_own_scene.then_some(SCENE).into_iter().chain([CHECKPOINT]);
         entries.extend(names.filter_map(|name| Entry::of_file(folder, name)));
         entries.extend(traces.probes(&packed.scene));

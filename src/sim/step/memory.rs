@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{Device, Scan};
 use crate::sim::live::LiveValues;
 use crate::sim::model::{Model, SPACE, resolution};
+use crate::sim::state::solids::book_values;
 use crate::sim::state::{Field, Layout, MAP_WORDS};
 use crate::text;
 
@@ -29,6 +30,7 @@ pub struct Footprint {
     pub(in crate::sim) layout: Layout,
     /// Of a particle.
     field_bytes: usize,
+    book_bytes: usize,
 }
 
 impl Footprint {
@@ -46,7 +48,8 @@ impl Footprint {
 
     pub(in crate::sim) fn with(layout: Layout, model: &Model, live: &LiveValues) -> Self {
         let fields = Schedule::new(model, live).fields(model);
-        Self { layout, field_bytes: fields.iter().map(|field| field.bytes_each()).sum() }
+        let field_bytes = fields.iter().map(|field| field.bytes_each()).sum();
+        Self { layout, field_bytes, book_bytes: book_values(model) * size_of::<i32>() }
     }
 
     /// The footprint on `device`. A map that would pass its limit on one buffer gets fewer words.
@@ -86,11 +89,11 @@ impl Footprint {
         (self.bytes() + others) as f64 <= USABLE_SHARE * device.memory_bytes as f64
     }
 
-    /// Without the solids' own.
+    /// Without the solids' shapes and contacts.
     pub fn bytes(&self) -> u64 {
         let Layout { slots, cells, map_words, source_bytes } = self.layout;
         let map = map_words * size_of::<u64>() + size_of::<u8>();
-        (slots * (self.field_bytes + map + source_bytes) + cells * size_of::<u32>()) as u64
+        (slots * (self.field_bytes + map + source_bytes) + cells * size_of::<u32>() + self.book_bytes) as u64
     }
 }
 

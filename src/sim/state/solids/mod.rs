@@ -32,6 +32,11 @@ pub fn impulse_buckets(model: &Model) -> usize {
     (model.supply.capacity as usize).div_ceil(1 << 15).max(2)
 }
 
+/// In the books of the solids and the tank together.
+pub fn book_values(model: &Model) -> usize {
+    (model.scene.solids.len() + 1) * impulse_buckets(model) * IMPULSE_VALUES
+}
+
 /// Adds the numbers that the kernels share with this module.
 pub fn define(recipe: Recipe) -> Recipe {
     recipe
@@ -80,7 +85,7 @@ impl World {
             knots: Buffer::from_slice(gpu, &knots)?,
             solids: Buffer::from_slice(gpu, &solids)?,
             bodies: Buffer::from_slice(gpu, &bodies)?,
-            impulses: Buffer::new(gpu, (count + 1) * impulse_buckets(model) * IMPULSE_VALUES)?,
+            impulses: Buffer::new(gpu, book_values(model))?,
             fields: fields.upload(gpu)?,
             points: Buffer::from_slice(gpu, &points)?,
             patches: Buffer::from_slice(
@@ -114,11 +119,6 @@ impl World {
     pub fn bytes(&self) -> u64 {
         let forms::DeviceFields { bricks, nodes, list_starts, lists, triangles } = &self.fields;
         let fields = bricks.bytes() + nodes.bytes() + list_starts.bytes() + lists.bytes() + triangles.bytes();
-        fields
-            + self.knots.bytes()
-            + self.impulses.bytes()
-            + self.points.bytes()
-            + self.patches.bytes()
-            + self.contacts.bytes()
+        fields + self.knots.bytes() + self.points.bytes() + self.patches.bytes() + self.contacts.bytes()
     }
 }
