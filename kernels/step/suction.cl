@@ -117,7 +117,9 @@ typedef struct {
 
 // With poor images, `allowed` is the suction that the particle may have, and stands for its own. Else it is 0.
 // It `is_at_edge` beside a gap or a solid.
-INLINE Ordering ordering_of(float pressure, float allowed, float depth, bool is_at_edge, const Params *params) {
+INLINE Ordering ordering_of(float pressure, float allowed, float depth, bool is_at_edge, bool is_solved, const Params *params) {
+    // A solve's step is too long for an explicit pressure, which would add energy. There the push only makes up for the suction.
+    if (is_solved) return (Ordering){depth * at_least(-pressure, 0.0f), is_at_edge ? 0.0f : 1.0f, 0.0f, false};
     float wanted = allowed > 0.0f ? allowed : OVER_SUCTION * at_least(-pressure, 0.0f);
     if (wanted > 0.0f && wanted >= params->air_pressure)
         return (Ordering){depth * params->air_pressure, 0.0f, depth * params->air_pressure, pressure <= -params->air_pressure};
