@@ -98,7 +98,7 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global Sta
     pressure = fmin(at_least(pressure, range.x), range.y);
 
     float depth = depth_of(least, &params);
-    Ordering ordering = ordering_of(pressure, is_poor ? -range.x : 0.0f, depth, is_beside_solid, keeps_pressure, &params);
+    Ordering ordering = ordering_of(pressure, is_poor ? -range.x : 0.0f, depth, is_beside_solid || (OBJECTS && is_exposed), keeps_pressure, &params);
     float3 shifted = here + shift_of(offsets, last_jitter.w, ordering.is_at_vacuum ? 0.0f : trust * depth, status->drift, &params);
     if (map_holds_at(shifted, here, map_extent[i], &grid)) here = shifted;
 

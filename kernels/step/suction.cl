@@ -106,7 +106,7 @@ INLINE float depth_of(float least_pressure, const Params *params) {
 // (after Sun, Colagrossi, Marrone, Antuono & Zhang 2018).
 typedef struct {
     float pressure;
-    // The share of that push whose reaction the neighbours take, which conserves momentum. Beside a solid they
+    // The share of that push whose reaction the neighbours take, which conserves momentum. Beside a solid, or a gap among solids, they
     // would undo it, since it is the same for all of them; there the far side takes the reaction.
     float shared;
     // Near a vacuum the added pressure is the air's for all particles. They then count from the vacuum, and behave as
@@ -116,13 +116,14 @@ typedef struct {
 } Ordering;
 
 // With poor images, `allowed` is the suction that the particle may have, and stands for its own. Else it is 0.
-INLINE Ordering ordering_of(float pressure, float allowed, float depth, bool is_beside_solid, bool is_solved, const Params *params) {
+// It `is_at_edge` beside a solid or such a gap. Only solids hold a gap open, so liquid without any keeps its momentum exactly.
+INLINE Ordering ordering_of(float pressure, float allowed, float depth, bool is_at_edge, bool is_solved, const Params *params) {
     // A solve's step is too long for an explicit pressure, which would add energy. There the push only makes up for the suction.
-    if (is_solved) return (Ordering){depth * at_least(-pressure, 0.0f), is_beside_solid ? 0.0f : 1.0f, 0.0f, false};
+    if (is_solved) return (Ordering){depth * at_least(-pressure, 0.0f), is_at_edge ? 0.0f : 1.0f, 0.0f, false};
     float wanted = allowed > 0.0f ? allowed : OVER_SUCTION * at_least(-pressure, 0.0f);
     if (wanted > 0.0f && wanted >= params->air_pressure)
         return (Ordering){depth * params->air_pressure, 0.0f, depth * params->air_pressure, pressure <= -params->air_pressure};
-    return (Ordering){depth * wanted, is_beside_solid ? 0.0f : 1.0f, 0.0f, false};
+    return (Ordering){depth * wanted, is_at_edge ? 0.0f : 1.0f, 0.0f, false};
 }
 
 // Where the pressure is too low for that, they are also moved along `offsets` as fast as the flow disorders them.

@@ -67,9 +67,9 @@ fn only_a_misspelling_gets_a_suggestion() {
         assert!(help(text).contains(&format!("did you mean `{meant}`?")), "{}", help(text));
     }
     for (text, listed) in [
-        ("[[solid]]\nmass = 1", "`density`"),
-        ("[[drain]]\nmass = 1", "`shape`, `min` or `max`"),
-        ("[[solid]]\nvelocity = [1, 0, 0]", "`motion`"),
+        ("[[solid]]\nheft = 1", "`density`"),
+        ("[[drain]]\nmass = 1", "`shape`, `min`, `max` or `rotation`"),
+        ("[[solid]]\nspeed = [1, 0, 0]", "`motion`"),
         ("fluid.g = 1", "`viscosity`"),
         ("[[event]]\nset.fluid.g = 1", "`domain.gravity`"),
     ] {
