@@ -19,6 +19,11 @@ impl Bounds {
         points.into_iter().fold(nothing, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
+    /// The distance from `point` to its farthest corner.
+    pub fn farthest_from(self, point: DVec3) -> f64 {
+        self.corners().map(|corner| corner.distance(point)).into_iter().fold(0.0, f64::max)
+    }
+
     pub fn corners(self) -> [DVec3; 8] {
         std::array::from_fn(|n| {
             DVec3::select(BVec3::new(n & 1 != 0, n & 2 != 0, n & 4 != 0), self.max, self.min)

@@ -90,7 +90,7 @@ impl Motion {
     /// tank, and follows a change of speed that is gentle.
     pub fn top_slosh(&self, bounds: Bounds) -> f64 {
         let Self::Table { center, waypoints, .. } = self else { return self.top_speed(bounds) };
-        let reach = bounds.corners().map(|corner| corner.distance(*center)).into_iter().fold(0.0, f64::max);
+        let reach = bounds.farthest_from(*center);
         let by_leg = waypoints.iter().zip(&waypoints[1..]).map(|(from, to)| {
             let jolt = from.velocity + (to.time - from.time) * from.acceleration - to.velocity;
             let fall = (2.0 * from.acceleration.length() * bounds.size().max_element()).sqrt();

@@ -131,7 +131,7 @@ impl Reference<'_> {
         let (scale, params) = (live.ro0 * self.slope_scale(), self.simulation.state.params);
         let relief = |particle: &Particle| (1.1 * live.ro0 / particle.density).min(1.0).powi(2);
         let weights = self.on_lattice(|point| wendland_slope(point.length() / h)) - wendland_slope(0.0);
-        // The stress over ρ², the push that the neighbours take the reaction of, and the acceleration that they do not.
+        // The stress over ρ², and the push that the neighbours take the reaction of.
         let source = |index: usize, particle: &Particle| {
             let ((moment, offsets), flip) = (moments[index], DMat3::from_diagonal(particle.flip));
             let [spray, top_layer] = [0.55f64, 0.7].map(|eigenvalue| eigenvalue.powi(3));
@@ -145,43 +145,35 @@ impl Reference<'_> {
             let layers = f64::from(-least_pressures[index] / params.layer_energy) / live.ro0;
             let suction = (-particle.pressure / density.powi(2)).max(0.0);
             let ordering = 3.0 * ((layers - 5.0) / 20.0).clamp(0.0, 1.0) * suction * offsets;
-            let shared = f64::from(moment.determinant() >= 0.85f64.powi(3));
             let filter = f64::from(params.filter_scale) * bulk * relief(particle) * particle.jitter;
-            (
-                stress,
-                particle.flip * (filter + shared * ordering / weights),
-                scale * (1.0 - shared) * ordering,
-            )
+            (stress, particle.flip * (filter + ordering / weights))
         };
         let acceleration = |(index, me): (usize, &Particle)| {
-            let (own_stress, own_filter, alone) = source(index, me);
+            let (own_stress, own_filter) = source(index, me);
             let near = all.iter().filter(|(_, other)| me.position.distance(other.position) < h);
-            near.fold(
-                (live.gravity + alone, live.gravity.length() + alone.length()),
-                |(sum, size), (index, other)| {
-                    let (stress, filter, _) = source(*index, other);
-                    let (offset, relative) = (me.position - other.position, me.velocity - other.velocity);
-                    let approach = (-relative.dot(offset.normalize_or_zero())).max(0.0);
-                    let impact = if me.pressure != 0.0 || other.pressure != 0.0 {
-                        relief(me) * approach.powi(2) / live.ro0
-                    } else {
-                        0.0
-                    };
-                    let shear = relief(me) * 2.0 * live.liquids[0].viscosity / live.ro0.powi(2);
-                    let terms = [
-                        own_stress * offset,
-                        stress * offset,
-                        impact * offset,
-                        own_filter - filter,
-                        shear * (other.slip * other.velocity - me.velocity),
-                    ]
-                    .map(|term| scale * wendland_slope(offset.length() / h) * term);
-                    (
-                        sum + terms.iter().sum::<DVec3>(),
-                        size + terms.iter().map(|term| term.length()).sum::<f64>(),
-                    )
-                },
-            )
+            near.fold((live.gravity, live.gravity.length()), |(sum, size), (index, other)| {
+                let (stress, filter) = source(*index, other);
+                let (offset, relative) = (me.position - other.position, me.velocity - other.velocity);
+                let approach = (-relative.dot(offset.normalize_or_zero())).max(0.0);
+                let impact = if me.pressure != 0.0 || other.pressure != 0.0 {
+                    relief(me) * approach.powi(2) / live.ro0
+                } else {
+                    0.0
+                };
+                let shear = relief(me) * 2.0 * live.liquids[0].viscosity / live.ro0.powi(2);
+                let terms = [
+                    own_stress * offset,
+                    stress * offset,
+                    impact * offset,
+                    own_filter - filter,
+                    shear * (other.slip * other.velocity - me.velocity),
+                ]
+                .map(|term| scale * wendland_slope(offset.length() / h) * term);
+                (
+                    sum + terms.iter().sum::<DVec3>(),
+                    size + terms.iter().map(|term| term.length()).sum::<f64>(),
+                )
+            })
         };
         self.particles.iter().enumerate().map(acceleration).collect()
     }

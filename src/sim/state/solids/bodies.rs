@@ -26,9 +26,7 @@ pub fn pivot(solid: &scene::Solid) -> DVec3 {
 
 /// The parts of a [`Solid`] that say how it takes an impulse.
 pub fn inertia(solid: &scene::Solid, tank: Bounds) -> Solid {
-    let farthest = |bounds: Bounds| {
-        bounds.corners().iter().map(|corner| corner.distance(pivot(solid))).fold(0.0, f64::max)
-    };
+    let farthest = |bounds: Bounds| bounds.farthest_from(pivot(solid));
     let radius = farthest(solid.shape.bounds()) as f32;
     let Some(body) = &solid.body else {
         let within =
