@@ -45,6 +45,8 @@ INLINE Lanes3 broadcast(float3 v) { return (Lanes3){v.x, v.y, v.z}; }
 
 INLINE lanes dot3(Lanes3 a, Lanes3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
+INLINE Lanes3 cross3(Lanes3 a, Lanes3 b) { return (Lanes3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
+
 INLINE Lanes3 times_each(float3 scale, Lanes3 v) { return (Lanes3){scale.x * v.x, scale.y * v.y, scale.z * v.z}; }
 
 // sum + scale · v

@@ -5,8 +5,9 @@
 // `solids/mirror.cl` the same model for any shape.
 #include "lib/base.cl"
 
-// In spacings: no particle comes nearer to a wall.
+// In spacings: each particle is stopped at a distance between these from a wall.
 #define LEAST_MARGIN 0.2f
+#define MOST_MARGIN 0.3f
 
 // The walls within h of a particle: at most one an axis, as the tank is at least 2h wide.
 typedef struct {
@@ -66,7 +67,7 @@ INLINE float3 into_tank(float3 point, float margin, const Params *params) {
 // Pressure keeps the liquid half a spacing off a wall; only spray and hard impacts come this near.
 // The margin differs by particle, so that two that are driven into a corner do not merge for ever.
 INLINE float contact_margin(uint id, const Params *params) {
-    return params->spacing * (LEAST_MARGIN + 0.1f * 0x1p-24f * (float)((id * 2654435769u) >> 8));
+    return params->spacing * (LEAST_MARGIN + (MOST_MARGIN - LEAST_MARGIN) * 0x1p-24f * (float)((id * 2654435769u) >> 8));
 }
 
 // Stops a particle that has reached a wall, and returns its velocity after the impact.

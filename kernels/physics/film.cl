@@ -17,6 +17,9 @@
 // The cosine within which a face is that one.
 #define TRAILING 0.5f
 
+// The cosine beyond which liquid lies on the far face of a thin body.
+#define FAR_FACE (-0.95f)
+
 // In spacings. One layer of particles fits sooner, but comes in too slowly.
 #define WIDEST_GAP 1.5f
 
@@ -29,6 +32,15 @@ INLINE uint across_gap(local const uint *marks, float3 point, float3 normal, con
         if (other.distance < WIDEST_GAP * params->spacing && dot(other.normal, normal) < -0.5f) return obstacle;
     }
     return NO_OBSTACLE;
+}
+
+// Whether the body parts liquid at `point` from the obstacle, as a cup's floor does. From within the obstacle, a stride
+// toward the liquid that is as long as the distance to the body then ends on the body.
+INLINE bool is_parted(float3 point, uint body, uint obstacle, const World *world, const Params *params) {
+    Surface other = obstacle_at(obstacle, point, world, params);
+    float margin = LEAST_MARGIN * params->spacing, way = other.distance + margin;
+    way -= surface_at(body, point - way * other.normal, 0.0f, false, world, params).distance;
+    return way > 0.0f && surface_at(body, point - way * other.normal, 0.0f, false, world, params).distance < margin;
 }
 
 // A work-group to a body. Each of `patches` is a place in its body's frame, and its area.
@@ -60,14 +72,16 @@ kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const St
         uint obstacle = across_gap(marks, point, normal, &world, &params);
         if (obstacle == NO_OBSTACLE) continue;
         lanes weight = 0.0f, heeded = 0.0f, pressure = 0.0f, density = 0.0f, wet = 0.0f;
+        Lanes3 toward = {0.0f, 0.0f, 0.0f};
         FOR_EACH_NEAR(point, position, pair) {
-            lanes share = smoothing(pair.distance_squared, &params);
             Lanes4 wall = load_lanes(surface, pair.index);
-            lanes facing = positive_part(dot3(broadcast(normal), (Lanes3){wall.x, wall.y, wall.z}));
+            lanes alike = dot3(broadcast(normal), (Lanes3){wall.x, wall.y, wall.z}), facing = positive_part(alike);
+            lanes share = alike > FAR_FACE ? smoothing(pair.distance_squared, &params) : (lanes)(0.0f);
             lanes own_density = params.ro0 * (SEVERAL_LIQUIDS ? load_lanes(phase, pair.index).x : (lanes)(1.0f));
             lanes summed = load_lanes(velocity, pair.index).w;
             lanes depth = dot3(pair.offset, broadcast(gravity)) - dot(gravity, arm);
             weight += share;
+            toward = add_scaled(toward, -share, pair.offset);
             wet += share * facing * facing;
             // In a corner of the solids the density falls short, and the pressure with it.
             share *= IS_IN_CORNER(square_of((Lanes3){wall.x, wall.y, wall.z})) ? (lanes)(1e-4f) : (lanes)(1.0f);
@@ -76,7 +90,8 @@ kernel void sense_film(const Params params, NEIGHBOUR_ARGUMENTS, global const St
             pressure += share * (summed * summed * pair.w + own_density * depth);
         }
         float per_weight = params.density_scale * params.inverse_ro0 / WET_SHARE;
-        float soaked = patch.w * fmin(per_weight * total(weight), 1.0f);
+        bool is_dry = total(weight) == 0.0f || is_parted(point + total3(toward) / total(weight), body, obstacle, &world, &params);
+        float soaked = is_dry ? 0.0f : patch.w * fmin(per_weight * total(weight), 1.0f);
         float scale = soaked / at_least(total(heeded), 1e-13f);
         areas += (float2)(soaked, patch.w);
         liquid += scale * (float2)(total(pressure), total(density));

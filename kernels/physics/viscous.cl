@@ -23,7 +23,7 @@ typedef struct {
 
 // On one image of particle `i`, before the scale.
 INLINE void add_drag(Drag *drag, Image image, uint i, float4 own, float viscosity, bool is_beside,
-                     float3 solid_velocity, float slip, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position,
+                     float3 solid_velocity, float3 spin, float slip, NEIGHBOUR_ARGUMENTS, global const float4 *restrict position,
                      global const float4 *restrict speeds, global const float4 *phase,
                      global const float4 *restrict surface, const Params *params) {
     Lanes3 liquid = {0.0f, 0.0f, 0.0f}, solid = liquid;
@@ -47,7 +47,9 @@ INLINE void add_drag(Drag *drag, Image image, uint i, float4 own, float viscosit
             Lanes3 normal = broadcast(wall.xyz), offset = flat_image_offset(pair, wall, other_wall);
             lanes distance_squared = pair.distance_squared < grid.h_squared ? dot3(offset, offset) : pair.distance_squared;
             float3 past = velocity - image.flip * solid_velocity;
-            Lanes3 sliding = add_scaled(broadcast((1.0f - slip) * past), slip, relative_to_image(past, relative, normal, 1.0f));
+            // Each velocity counts from the solid's at its own place, so liquid that turns with it feels nothing.
+            Lanes3 turning = times_each(image.flip, cross3(broadcast(spin), times_each(image.flip, pair.offset)));
+            Lanes3 sliding = add_scaled(broadcast((1.0f - slip) * past), slip, relative_to_image(past, add_scaled(relative, -1.0f, turning), normal, 1.0f));
             solid = add_scaled(solid, weight * drag_per_length(offset, distance_squared, sliding, params), offset);
             stickiness -= weight * drag_per_length(offset, distance_squared, offset, params);
         }
@@ -60,7 +62,7 @@ INLINE void add_drag(Drag *drag, Image image, uint i, float4 own, float viscosit
 }
 
 #define ADD_DRAG(image, is_beside) \
-    add_drag(&drag, image, i, own, mine.y, is_beside, solid_velocity, slip, PASS_NEIGHBOURS, position, last, phase, surface, &params)
+    add_drag(&drag, image, i, own, mine.y, is_beside, solid_velocity, spin, slip, PASS_NEIGHBOURS, position, last, phase, surface, &params)
 
 // `last` and `before_last` are the two stages before, or `sorted_velocity`. Each is a velocity and a density.
 // This stage's forces have that `share` in the whole step's change of momentum.
@@ -74,12 +76,13 @@ kernel void viscous_stage(const Params params, NEIGHBOUR_ARGUMENTS, global const
     uint i = get_global_id(0);
     if (i >= status->count) return;
     const World world = WORLD;
-    float3 here = position[i].xyz, solid_velocity = 0.0f;
+    float3 here = position[i].xyz, solid_velocity = 0.0f, spin = 0.0f;
     float4 own = last[i], mine = phase_of(i, phase, &params);
     float per_step = status->kick * scale, slip = 0.0f;
     Drag drag = {(float3)(0.0f), (float3)(0.0f), (float3)(0.0f), 0.0f};
     if (OBJECTS && nearest_solid[i] != NO_SOLID) {
-        solid_velocity = surface_velocity(nearest_solid[i], here, surface[i], &world, &params);
+        solid_velocity = surface_velocity(nearest_solid[i], here, (float4)(0.0f), &world, &params);
+        spin = xyz(bodies[nearest_solid[i]].pose.spin);
         slip = slip_of(nearest_solid[i], &world, &params);
         FOR_ITSELF_AND_EACH_IMAGE(here, &params, image) ADD_DRAG(image, true);
         float sticky = stage == stages ? per_step * drag.stickiness : 0.0f;

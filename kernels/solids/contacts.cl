@@ -8,7 +8,7 @@
 
 #define CONTACT_FRICTION 0.5f
 
-// Bodies rest this many spacings apart, so that a point never lies on a wall with no thickness.
+// A body rests this many spacings from a solid, so that a point never lies on a wall with no thickness.
 #define CONTACT_GAP 0.05f
 
 // The share of an overlap that one step undoes.
@@ -58,7 +58,7 @@ INLINE Contact contact_from(uint key, uint body, global const float4 *points, fl
     float3 point = xyz(pose.position) + arm;
     Surface surface = obstacle_at(obstacle_of(key), point, world, params);
     float3 normal = unit(surface.normal);
-    float gap = surface.distance - CONTACT_GAP * params->spacing;
+    float gap = surface.distance - (obstacle_of(key) < FACES ? 0.0f : CONTACT_GAP * params->spacing);
     global const Form *form = &world->solids[body].form;
     if (form->kind == FORM_SPHERE) {
         // A ball touches right below its centre, and so rolls straight.

@@ -82,6 +82,7 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global Sta
     float3 offsets = total3(sums.offset);
     bool is_exposed = is_at_free_surface(moment, density, is_cornered, &params);
     bool is_at_gap = false;
+    if (is_beside_solid && status->first_pass) status->starts_beside_solid = 1;
     if (OBJECTS && is_exposed && status->ticks == 0) {
         is_at_gap = is_beside_solid && lies_against_solid(offsets, density, surface[i], &params);
         if (!is_at_gap && status->first_pass) status->starts_open = 1;
@@ -112,6 +113,7 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global Sta
     float3 own_push = filter + ordering.shared * params.mean_scale * push;
     store_source(i, (float4)(here, pressure * per_square), motion.xyz, stress, -own_push, sources, &grid, &params);
     if (status->kick > 0.0f) motion.xyz += status->kick * acceleration_by((1.0f - ordering.shared) * push, i, sorted_phase, &params);
+    if (is_poor && pressure < 0.0f) motion.xyz = gripped(motion.xyz, i, phase_of(i, sorted_phase, &params).x, here, surface[i], nearest_solid[i], status->kick, &world, &params);
     position[i] = (float4)(here, pressure / (density * density));
     velocity[i] = (float4)(motion.xyz, density);
     airless[i] = is_airless;

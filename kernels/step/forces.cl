@@ -47,7 +47,7 @@ typedef struct {
 // The solid beside a particle, and the sums that it gives.
 typedef struct {
     float4 surface;
-    float3 velocity;
+    float3 velocity, spin;
     float slip;       // From 1 (free slip) to −1 (no slip).
     float gradient;   // The hydrostatic rise of p/ρ² in each metre toward the solid.
     bool is_smooth;   // A mesh's curvature is too noisy to push by: it would pin particles to the wall.
@@ -172,6 +172,8 @@ INLINE void push_on(Sums *all, Image image, uint i, float viscosity, float relie
     float3 others = weight * (past_solid - speed) + image.slip * (weight * speed - total3(closing_by_image));
     others = beside->slip * others - (1.0f + beside->slip) * dot(others, unit(wall.xyz)) * unit(wall.xyz);
     beside->drag += add_up(all, mirrored, image.flip, own, params) - shear * image.flip * (weight * past_solid - others);
+    // The images turn with the solid, so that the filter finds no jitter in liquid that turns with it.
+    all->closing += (0.5f - 0.5f * beside->slip) * cross(beside->spin, image.flip * total3(mirrored.offset));
     beside->push += PUSH_UNIT(params) * total(solid_push);
     beside->by_normal += PUSH_UNIT(params) * image.flip * total3(by_normal);
     beside->squeeze += total(squeeze);
@@ -188,7 +190,7 @@ INLINE Beside solid_beside(uint solid, float3 point, float4 surface, float3 weig
     float3 velocity = surface_velocity(solid, point, surface, world, params);
     float toward = -dot(weight, surface.xyz) * params->inverse_ro0;
     bool is_smooth = world->solids[solid].form.kind != FORM_FIELD;
-    return (Beside){surface, velocity, slip_of(solid, world, params), toward, is_smooth, 0.0f, (float3)(0.0f), (float3)(0.0f), 0.0f, 0.0f};
+    return (Beside){surface, velocity, xyz(world->bodies[solid].pose.spin), slip_of(solid, world, params), toward, is_smooth, 0.0f, (float3)(0.0f), (float3)(0.0f), 0.0f, 0.0f};
 }
 
 // The solid's push on the particle, whose reaction it takes.

@@ -1,24 +1,30 @@
-// Before the run, liquid that solids have cut creeps downhill in energy, and gains no speed.
+// Before the run, liquid that solids have cut comes to rest, by steps in which its motion is damped.
 #define PRESSURE_ONLY 1
 #include "step/forces.cl"
 
-// The move is the acceleration times this share of the square of sound's step, and at most so many spacings.
+// A step loses this share of the speed, over the particles across the liquid. That damps the slowest ringing about critically.
+#define SETTLING_DAMPING 2.5f
+
+// The share of the acceleration that a step takes, and its farthest move in spacings. The first pressures are far beyond those of a run.
 #define SETTLING_SHARE 0.5f
 #define FARTHEST_MOVE 0.2f
 
-// Gives each particle the velocity with which the next drift makes that move.
-kernel void settle(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, WORLD_ARGUMENTS,
+// Gives each particle the velocity with which the next drift moves it.
+kernel void settle(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, WORLD_ARGUMENTS, global const uchar *restrict resting,
                    global const float4 *restrict position, global const float4 *restrict surface,
-                   global const uchar *restrict nearest_solid, global const float4 *restrict phase, global float4 *restrict velocity) {
+                   global const uchar *restrict nearest_solid, global const float4 *restrict phase, global const uint *restrict id,
+                   global const float *restrict airless, global float4 *restrict velocity) {
     uint i = get_global_id(0);
     if (i >= status->count) return;
     const World world = WORLD;
     Sums sums = sum_forces(i, 0.0f, 1.0f, PASS_NEIGHBOURS, position, 0, surface, nearest_solid, phase, status, &world, &params);
-    float3 acceleration = acceleration_by(sums.push, i, phase, &params);
-    // Only liquid that is carried has weight here: the rest would start its fall early.
-    if (position[i].w > 0.0f) acceleration += apparent_gravity(position[i].xyz, (float3)(0.0f), status);
-    float3 move = no_longer_than(SETTLING_SHARE * params.sound_step * params.sound_step * acceleration, FARTHEST_MOVE * params.spacing);
-    velocity[i].xyz = move / params.sound_step;
+    // Only liquid that rests on something has weight here: the rest would start its fall early.
+    float3 gravity = resting[id[i]] ? apparent_gravity(position[i].xyz, (float3)(0.0f), status) : (float3)(0.0f);
+    float3 speed = (1.0f - SETTLING_DAMPING * params.per_crossing) * velocity[i].xyz +
+                   SETTLING_SHARE * params.sound_step * (acceleration_by(sums.push, i, phase, &params) + gravity);
+    // A column that is about to collapse is held by its sides.
+    if (resting[id[i]] && airless[i] == 0.0f && nearest_solid[i] == NO_SOLID) speed = dot(speed, unit(gravity)) * unit(gravity);
+    velocity[i].xyz = no_longer_than(speed, FARTHEST_MOVE * params.spacing / params.sound_step);
 }
 
 // Swaps each particle's velocity with the one that is kept under its id.

@@ -1,6 +1,7 @@
 // Where the pressure may be negative, and what keeps the particles in order there.
 #include "lib/walls.cl"
 #include "neighbours/map.cl"
+#include "solids/impulses.cl"
 #include "solids/mirror.cl"
 #include "solids/mover.cl"
 #include "step/correction.cl"
@@ -29,6 +30,9 @@
 
 // Suction turns their errors into jitter, so the filter is then this many times as strong.
 #define FILTER_WITH_POOR_IMAGES 4.0f
+
+// The most that the wall's grip on them accelerates the layer beside it, over the liquid's gradient of pressure.
+#define GRIP 0.2f
 
 INLINE float3 in_spacings(float3 offsets, const Params *params) { return params->spacing * params->slope_scale * params->inverse_ro0 * offsets; }
 
@@ -67,6 +71,16 @@ INLINE float most_suction_with_poor_images(uint i, NEIGHBOUR_ARGUMENTS, global c
     }
     float around = params->ro0 * params->ro0 * total(pressure) / total(weight);
     return clamp(params->ro0 * params->layer_energy - OVER_NEIGHBOURS * around, 0.0f, params->air_pressure);
+}
+
+// Poor images push the layer at the wall along it, by some percent of the pressure's gradient. Under pressure the uncorrected
+// particles' own friction holds that (see `trust_in_images`); under suction they have none, so the wall has static friction.
+// Returns the particle's velocity after a `step` of it. `mass` is over `Params.mass`.
+INLINE float3 gripped(float3 velocity, uint i, float mass, float3 point, float4 surface, uint solid, float step, const World *world, const Params *params) {
+    float in_layer = saturated(1.5f - surface.w / params->spacing), most = GRIP * in_layer * step * params->layer_energy / params->spacing;
+    float3 change = no_longer_than(surface_velocity(solid, point, surface, world, params) - velocity, most);
+    push_back(solid, i, point, mass * change, surface.xyz, 0.0f, 0.0f, world, params);
+    return velocity + change;
 }
 
 // Positive if two particles' walls face within 60° of each other, or one has none. Then no thin wall lies between them.

@@ -206,6 +206,15 @@ fn a_box_that_starts_flat_on_the_floor_rises_only_if_it_is_light() {
 }
 
 #[test]
+fn a_light_plate_thinner_than_a_particle_leaves_the_floor() {
+    let plate = "[[solid]]\nmin = [0.08, 0, 0.08]\nmax = [0.24, 0.01, 0.24]\ndensity = 500";
+    let text = format!(
+        "domain.max = [0.32, 0.4, 0.32]\nfluid.spacing = 0.02\n[[fill]]\nmax = [0.32, 0.24, 0.32]\n{plate}"
+    );
+    assert!(pose_at(&mut session(&text, &[]), 0, 1.0).center.y > 0.05);
+}
+
+#[test]
 fn a_box_on_the_floor_of_deep_liquid_has_its_buoyancy_and_rises_only_if_it_is_lighter() {
     for (liquid, ro0, density) in
         [("fluid", 1000.0, 1300.0), ("other", 500.0, 650.0), ("other", 2000.0, 1500.0)]

@@ -265,29 +265,106 @@ fn liquid_starts_on_its_own_side_of_a_mesh_whose_faces_lie_on_the_lattice() {
     }
 }
 
-/// A sphere and a box after so many seconds. The fill has too few particles for either.
-fn full_sealed_vessels(seconds: f64) -> [undine::sim::Summary; 2] {
-    ["center = [0.15, 0.15, 0.15], radius = 0.102", "min = [0.05, 0.05, 0.05], max = [0.207, 0.25, 0.164]"].map(|shape| {
+/// The fill cuts neither into whole layers.
+#[test]
+fn a_sealed_vessel_that_is_full_stays_at_rest_and_far_from_a_vacuum() {
+    for shape in [
+        "center = [0.15, 0.15, 0.15], radius = 0.102",
+        "min = [0.05, 0.05, 0.05], max = [0.207, 0.25, 0.164]",
+    ] {
         let text = format!(
             "domain.max = [0.3, 0.3, 0.3]\nfluid.spacing = 0.0143\nfill = [{{}}]\nsolid = [{{ hollow = true, {shape} }}]"
         );
         let mut session = session(&text, &[]);
-        session.run_to(seconds).unwrap();
-        session.simulation.summary().unwrap()
-    })
-}
-
-#[test]
-fn a_sealed_vessel_that_is_full_stays_far_from_a_vacuum() {
-    for summary in full_sealed_vessels(1.0) {
-        assert_within("its mean pressure, over the air's", summary.mean_pressure / 101_325.0, 0.06);
+        for time in [1.0, 2.5] {
+            session.run_to(time).unwrap();
+            let summary = session.simulation.summary().unwrap();
+            assert_within(
+                "a full vessel's mean pressure, over the air's",
+                summary.mean_pressure / 101_325.0,
+                0.06,
+            );
+            assert_within("its rms speed", summary.rms_speed, 0.02);
+        }
     }
 }
 
+/// A quarter of it, six particles in radius. Its mouth is in a pool, and its lid 0.24 m above that.
 #[test]
-#[ignore = "a known error, listed in docs/accuracy.md: the box slumps at first, and the sphere stirs later"]
-fn a_sealed_vessel_that_is_full_stays_at_rest() {
-    for summary in [1.0, 2.5].map(full_sealed_vessels).as_flattened() {
-        assert_within("a full vessel's rms speed", summary.rms_speed, 0.05);
-    }
+fn an_upturned_round_glass_holds_its_water_at_rest() {
+    let ring = |radius: f64, y: f64| {
+        (0..32)
+            .map(move |n| f64::from(n) * TAU / 32.0)
+            .map(move |turn| [radius * turn.cos(), y, radius * turn.sin()])
+    };
+    let corners = Vec::from_iter(ring(0.067, 0.04).chain(ring(0.067, 0.33)));
+    let sides = (0..32).map(|n| vec![n, (n + 1) % 32, (n + 1) % 32 + 32, n + 32]);
+    let file = temporary("glass.obj", &obj(&corners, &Vec::from_iter(sides.chain([Vec::from_iter(32..64)]))));
+    let text = format!(
+        "domain.max = [0.12, 0.37, 0.12]\nfluid.spacing = 0.0113\nsolid = [{{ file = {:?} }}]\n\
+         fill = [{{ max = [1, 0.09, 1] }}, {{ from = [0, 0, 0], to = [0, 0.33, 0], radius = 0.067 }}]\nprobe = [{{ at = [0.01, 0.29, 0.01] }}]",
+        file.path()
+    );
+    let mut session = session(&text, &[]);
+    session.run_to(2.0).unwrap();
+    let rows = session.simulation.take_rows().unwrap();
+    assert_within(
+        "the suction in a glass",
+        mean(rows[rows.len() / 2..].iter().map(|row| row[1])) / (-9810.0 * 0.2) - 1.0,
+        0.1,
+    );
+    // A fortieth of the speed of its fall.
+    assert_within("its rms speed", session.simulation.summary().unwrap().rms_speed, 0.05);
+}
+
+#[test]
+fn a_free_cup_with_thick_walls_rests_on_a_slope_under_its_waters_weight() {
+    let file = temporary("cup.obj", &cup(0.014));
+    let text = format!(
+        "domain = {{ min = [-0.2, -0.014, -0.2], max = [0.2, 0.5, 0.2], gravity = [0.855, -9.773, 0] }}\nfluid.spacing = 0.0133\n\
+         solid = [{{ name = 'cup', file = {:?}, density = 500 }}]\nfill = [{{ min = [-0.1, 0, -0.1], max = [0.1, 0.1, 0.1] }}]\n\
+         probe = [{{ kind = 'totals' }}, {{ kind = 'force', solid = 'cup' }}, {{ kind = 'position', solid = 'cup' }}]",
+        file.path()
+    );
+    let mut session = session(&text, &[]);
+    session.run_to(1.0).unwrap();
+    let rows = session.simulation.take_rows().unwrap();
+    let weight = mean(rows[rows.len() / 4..].iter().map(|row| -row[8] / (9.773 * row[1])));
+    assert_within("the force on a cup, over its water's weight", weight - 1.0, 0.01);
+    let [first, last] = [&rows[0], &rows[rows.len() - 1]].map(|row| DVec3::from_slice(&row[10..]));
+    assert_within("its way, in spacings", first.distance(last) / 0.0133, 0.05);
+}
+
+#[test]
+fn water_in_a_cup_with_thick_walls_is_as_still_as_in_the_tank() {
+    let file = temporary("cup.obj", &cup(0.014));
+    let text = format!(
+        "domain = {{ min = [-0.2, -0.014, -0.2], max = [0.2, 0.5, 0.2] }}\nfluid.spacing = 0.0133\n\
+         solid = [{{ file = {:?} }}]\nfill = [{{ min = [-0.1, 0, -0.1], max = [0.1, 0.1, 0.1] }}]",
+        file.path()
+    );
+    let mut session = session(&text, &[]);
+    session.run_to(2.0).unwrap();
+    assert_within("rms speed in a thick cup", session.simulation.summary().unwrap().rms_speed, 0.01);
+}
+
+#[test]
+fn the_pressure_does_not_ring_at_the_start_around_solids() {
+    let solids = "solid=[{ center = [0.15, 0.14, 0.15], radius = 0.07 }, { min = [0.333, 0.041, 0.07], max = [0.48, 0.2, 0.21] }]";
+    let mut session = session("still", &["fluid.spacing=0.02", solids, "probe=[{ at = [0.27, 0, 0.15] }]"]);
+    session.run_to(0.3).unwrap();
+    let rows = session.simulation.take_rows().unwrap();
+    let worst = rows.iter().map(|row| (row[1] / (9810.0 * 0.3) - 1.0).abs()).fold(0.0, f64::max);
+    assert_within("the floor's pressure as a run starts, at worst", worst, 0.05);
+}
+
+#[test]
+fn liquid_turns_with_its_bucket() {
+    let text = "domain = { min = [-0.06, -0.005, -0.06], max = [0.06, 0.14, 0.06] }\nfluid = { spacing = 0.006, viscosity = 1 }\n\
+                solid = [{ from = [0, 0, 0], to = [0, 0.13, 0], radius = 0.05, hollow = true, motion = { axis = [0, 1, 0], rpm = 191 } }]\n\
+                fill = [{ max = [0.06, 0.05, 0.06] }]";
+    let particles = particles_at(&mut session(text, &[]), 1.5);
+    let turning = mean(particles.iter().map(|s| s.position.cross(s.velocity).y.into()));
+    let rate = turning / mean(particles.iter().map(|s| s.position.with_y(0.0).length_squared().into()));
+    assert_within("the rate of liquid in a bucket", rate / (191.0 * TAU / 60.0) - 1.0, 0.005);
 }

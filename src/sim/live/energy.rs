@@ -56,7 +56,9 @@ pub fn expected(model: &Model, gravity: DVec3, swell: f64) -> f64 {
     let level = tank.min.y + most_liquid / (tank.volume() / tank.size().y);
     let bodies = scene.solids.iter().filter(|solid| solid.body.is_some()).map(|solid| solid.shape.bounds());
     let filled = scene.emitters.iter().map(|emitter| Bounds::around([emitter.at.with_y(level)]));
-    let falling = bodies.chain(filled).fold(model.liquid, Bounds::union);
+    // A tank that rocks can throw its liquid up to the roof, however shallow that is.
+    let thrown = (scene.motion.top_slosh(tank) > 0.0).then_some(tank);
+    let falling = bodies.chain(filled).chain(thrown).fold(model.liquid, Bounds::union);
     let fall = |axis: usize| match gravity[axis] {
         _ if model.periodic()[axis] => tank.size()[axis],
         pull if pull < 0.0 => (falling.max[axis] - tank.min[axis]) * swell.max(1.0),

@@ -19,6 +19,7 @@ const EVEN_SPREAD: DVec3 = DVec3::new(0.754_877_666, 0.362_459_871, 0.569_840_29
 
 #[derive(Clone, Debug)]
 pub struct Lattice {
+    /// What holds the liquid: the scene's containers, or else the tank.
     tank: Bounds,
     /// The distance between layers along each axis.
     pub pitch: DVec3,
@@ -54,7 +55,7 @@ impl Lattice {
     /// Layers count from the tank's low end. Where liquid meets the high end too, whole layers must fit the tank, or the last would
     /// leave a gap or be squeezed. The other axes make up for the stretch.
     pub fn new(scene: &Scene, spacing: f64) -> Self {
-        let (tank, domain) = (scene.tank(), &scene.settings.domain);
+        let (tank, domain) = (Obstacles::new(scene).room(spacing), &scene.settings.domain);
         let liquid = fill_bounds(scene).fold(Bounds::around([]), Bounds::union);
         let must_fit = |axis: &usize| domain.periodic[*axis] || liquid.max[*axis] > tank.max[*axis] - spacing;
         let (fitted, free): (Vec<_>, Vec<_>) = (0..3).partition(must_fit);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{BVec3, DVec3};
 
-use crate::geometry::{Line, Openings, Shape};
+use crate::geometry::{Bounds, Line, Openings, Shape};
 use crate::scene::{Scene, Solid};
 
 /// Lines that the free volume is measured along.
@@ -22,6 +22,22 @@ pub struct Obstacles<'a> {
 impl<'a> Obstacles<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         Self { scene, containers: scene.solids.iter().filter(|solid| solid.is_container()).collect() }
+    }
+
+    /// The part of the tank that the containers take up at the start. Along a periodic axis, or one along which that is less
+    /// than a `spacing`, it is all of it.
+    pub fn room(&self, spacing: f64) -> Bounds {
+        let tank = self.scene.tank();
+        let corners = self.containers.iter().flat_map(|solid| {
+            solid.shape.bounds().corners().map(|corner| solid.motion.start().transform_point3(corner))
+        });
+        let Some(room) = Bounds::around(corners).intersection(tank) else { return tank };
+        let is_whole =
+            BVec3::from(self.scene.settings.domain.periodic) | room.size().cmplt(DVec3::splat(spacing));
+        Bounds {
+            min: DVec3::select(is_whole, tank.min, room.min),
+            max: DVec3::select(is_whole, tank.max, room.max),
+        }
     }
 
     /// Where `line` has no room for liquid, by rising start. A sheet is a span of no length.

@@ -1,4 +1,4 @@
-//! The viscous solve, for viscosity that would shorten the step.
+//! The viscous solve, for viscosity that the particles resolve.
 
 use super::{Conditions, Declaration, Physics, Term};
 use crate::error::Result;
@@ -8,8 +8,9 @@ use crate::sim::model::SPACE;
 use crate::sim::state::Field::{EvenStage, NearestSolid, OddStage, Phase, Position, Surface, Velocity};
 use crate::sim::state::{State, recipe_of};
 
-/// It takes over where a step is this share of the longest that explicit viscosity allows.
-const TAKES_OVER: f64 = 0.1;
+/// It takes over where a step is this share of the longest that explicit viscosity allows: where a particle's Reynolds number
+/// is about 100, and viscosity begins to show. The explicit term is cheaper, but brakes a free surface that turns rigidly.
+const TAKES_OVER: f64 = 0.01;
 
 /// Stages that turn a mode's velocity into R times that, at z = step × rate, leave sound stable only up to
 /// (step / its own limit)² = z (1 + R) / 2 (1 − R). This is the least of that for four stages or more, within this

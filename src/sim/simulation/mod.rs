@@ -48,7 +48,8 @@ impl Simulation {
         Schedule::at_start(&model).check(&model)?;
         let model = solids::raise_terrain(gpu, model)?;
         let mut simulation = Self::empty(gpu, Footprint::on(&gpu.device, &model)?.layout, model)?;
-        simulation.start(simulation.seed()?)?;
+        let (count, resting) = simulation.seed()?;
+        simulation.start(count, &resting)?;
         Ok(simulation)
     }
 
@@ -111,7 +112,7 @@ impl Simulation {
             model.scene.springs,
         ) = Default::default();
         *self = Self::empty(&self.gpu, Footprint::on(&self.gpu.device, &model)?.layout, model)?;
-        self.start(0)
+        self.start(0, &[])
     }
 
     /// Enqueues `steps` steps and waits for them. The result does not depend on how a run is cut into such batches.

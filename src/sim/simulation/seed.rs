@@ -15,11 +15,11 @@ use crate::sim::model::{Model, Obstacles, TIE_BREAK};
 /// nearer might be on the wrong side of it.
 const CLEARANCE: f64 = 0.2;
 
-/// Calls `place` with each particle's position and fill.
+/// Calls `place` with each particle's position, its fill, and whether it rests on the floor or a solid.
 pub fn for_each_particle<'a>(
     model: &'a Model,
     live: &LiveValues,
-    mut place: impl FnMut(DVec3, &'a Fill) -> Result<()>,
+    mut place: impl FnMut(DVec3, &'a Fill, bool) -> Result<()>,
 ) -> Result<()> {
     let (lattice, tank) = (&model.lattice, model.scene.tank());
     let (axis, obstacles) = (lattice.upright, Obstacles::new(&model.scene));
@@ -42,13 +42,12 @@ pub fn for_each_particle<'a>(
                         ..point(unbroken[unbroken.len() - 1].layers.end)[axis] - pitch / 2.0,
                 )
             })
-            // Liquid that fills a duct to its roof may hang from that. Squeezed, it would come away.
-            .filter(|pool| {
-                let roofs =
-                    column.blocked.iter().filter(|span| span.end.is_finite() && span.start.is_finite());
-                !roofs.map(|span| heights(span.clone()).start).any(|roof| (roof - pool.end).abs() < pitch)
-            })
             .collect();
+        // Liquid that fills a duct to its roof may hang from that. Squeezed, it would come away.
+        let has_roof = |pool: &Range<f64>| {
+            let roofs = column.blocked.iter().filter(|span| span.end.is_finite() && span.start.is_finite());
+            roofs.map(|span| heights(span.clone()).start).any(|roof| (roof - pool.end).abs() < pitch)
+        };
         let layers = |weight: &dyn Fn(usize) -> f64| -> f64 {
             let weighted = column
                 .filled
@@ -65,9 +64,8 @@ pub fn for_each_particle<'a>(
                 let height = up * point[axis];
                 let tops = column.blocked.iter().map(|span| heights(span.clone()).end);
                 let base = tops.filter(|&top| top <= height).fold(floor, f64::max);
-                if let Some(pool) =
-                    pools.iter().find(|pool| pool.contains(&height) && pool.start < base + pitch / 2.0)
-                {
+                let resting = pools.iter().find(|pool| pool.contains(&height) && pool.start < base + pitch);
+                if let Some(pool) = resting.filter(|pool| !has_roof(pool)) {
                     point[axis] = up * (base + squeezed(height - base, pool.end - base, softness));
                 }
                 if near_meshes.iter().any(|span| span.contains(&point[axis])) {
@@ -75,7 +73,7 @@ pub fn for_each_particle<'a>(
                         .clear_of_meshes(point - TIE_BREAK * lattice.pitch, clearance)
                         .unwrap_or(point);
                 }
-                place(point - model.origin, &model.scene.fills[stretch.fill])?;
+                place(point - model.origin, &model.scene.fills[stretch.fill], resting.is_some())?;
             }
         }
         Ok(())

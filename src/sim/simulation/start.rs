@@ -11,9 +11,8 @@ use crate::sim::state::structs::Status;
 use crate::sim::state::{Field, State, recipe_of};
 use crate::sim::step::Schedule;
 
-/// Liquid that solids have cut settles in rounds of this many steps, while each eases its compression.
-const SETTLING_STEPS: usize = 20;
-const MOST_SETTLING_ROUNDS: usize = 15;
+/// Liquid that solids have cut settles for this many steps for each particle across it. Its slowest ringing then has under 1% left.
+const SETTLING_STEPS: f64 = 8.0;
 
 pub struct Seed {
     pub position: Vec3,
@@ -22,10 +21,11 @@ pub struct Seed {
 }
 
 impl Simulation {
-    /// Returns how many particles it placed.
-    pub(super) fn seed(&self) -> Result<usize> {
-        let (mut chunk, mut placed) = (Vec::new(), 0);
-        seed::for_each_particle(&self.model, &self.live, |position, fill| {
+    /// Returns how many particles it placed. In a scene with solids, it also returns 1 for each that rests on something, else 0.
+    pub(super) fn seed(&self) -> Result<(usize, Vec<u8>)> {
+        let (mut chunk, mut placed, mut resting) = (Vec::new(), 0, Vec::new());
+        seed::for_each_particle(&self.model, &self.live, |position, fill, rests| {
+            resting.extend((!self.model.scene.solids.is_empty()).then_some(u8::from(rests)));
             let velocity = fill.velocity_at(position + self.model.origin, self.model.scene.tank()).as_vec3();
             chunk.push(Seed { position: position.as_vec3(), velocity, phase: fill.phase });
             if chunk.len() == CHUNK {
@@ -36,7 +36,7 @@ impl Simulation {
             Ok(())
         })?;
         self.place(placed, &chunk)?;
-        Ok(placed + chunk.len())
+        Ok((placed + chunk.len(), resting))
     }
 
     /// From slot `first` on. A particle's id is its first slot.
@@ -50,13 +50,13 @@ impl Simulation {
     }
 
     /// Settles the liquid around the solids, finds the density, then gives leapfrog its half kick.
-    pub(super) fn start(&mut self, count: usize) -> Result<()> {
+    pub(super) fn start(&mut self, count: usize, resting: &[u8]) -> Result<()> {
         let step = Schedule::new(&self.model, &self.live).first_step as f32;
         self.clock.status =
             Status { count: count as u32, next_id: count as u32, stiffness_ratio: 1.0, ..Status::default() };
         self.state.in_use = count;
-        if !self.model.scene.solids.is_empty() {
-            self.settle()?;
+        if !resting.is_empty() {
+            self.settle(resting)?;
         }
         for kick in [0.0, step / 2.0] {
             self.set_step(0.0, kick)?;
@@ -73,14 +73,18 @@ impl Simulation {
     }
 
     /// See `kernels/step/settle.cl`.
-    fn settle(&mut self) -> Result<()> {
-        // By id, so it is sized before a drain can take any particle.
-        let kept = Buffer::<Vec4>::new(&self.gpu, self.state.in_use)?;
+    fn settle(&mut self, resting: &[u8]) -> Result<()> {
         self.clock.status.first_pass = 1;
         self.set_step(0.0, 0.0)?;
         self.step.drift_and_find_density(&self.state)?;
         self.read_status()?;
         self.clock.status.first_pass = 0;
+        if self.clock.status.starts_beside_solid == 0 {
+            return Ok(());
+        }
+        // These go by id.
+        let (kept, resting) =
+            (Buffer::<Vec4>::new(&self.gpu, resting.len())?, Buffer::from_slice(&self.gpu, resting)?);
         let program = Program::build(&self.gpu, recipe_of(&["step/settle.cl"], &self.model))?;
         let [settle, swap] = ["settle", "swap_velocities"].map(|name| Kernel::new(&program, name, "start"));
         let (settle, swap) = (settle?, swap?);
@@ -89,21 +93,25 @@ impl Simulation {
         };
         self.set_step(self.state.params.sound_step, 0.0)?;
         swap_velocities(&self.state)?;
-        let mut compression = f64::INFINITY;
-        for _ in 0..MOST_SETTLING_ROUNDS {
+        for _ in 0..(SETTLING_STEPS / self.model.per_crossing()) as usize {
             let (state, p) = (&self.state, &self.state.particles);
-            let fields =
-                [Field::Position, Field::Surface, Field::NearestSolid, Field::Phase, Field::Velocity];
-            let fields = Group(fields.map(|field| &p[field] as _));
-            for _ in 0..SETTLING_STEPS {
-                self.step.drift_and_find_density(state)?;
-                settle.launch(state.in_use, &[&state.neighbours(), &state.world.arguments(), &fields])?;
-            }
-            self.read_status()?;
-            if std::mem::replace(&mut compression, self.summary()?.mean_compression) < 1.05 * compression {
-                break;
-            }
+            let fields = Group(
+                [
+                    Field::Position,
+                    Field::Surface,
+                    Field::NearestSolid,
+                    Field::Phase,
+                    Field::Id,
+                    Field::Airless,
+                    Field::Velocity,
+                ]
+                .map(|field| &p[field] as _),
+            );
+            self.step.drift_and_find_density(state)?;
+            settle
+                .launch(state.in_use, &[&state.neighbours(), &state.world.arguments(), &resting, &fields])?;
         }
+        self.read_status()?;
         swap_velocities(&self.state)?;
         self.state.world.forget_impulses()
     }

@@ -354,8 +354,11 @@ crate::gpu::device_structs! {
         iterations: u32,
         /// Whether the liquid has a surface to the air at the start.
         starts_open: u32,
-        /// Set while the density is found for the first time, which finds that out.
+        /// Whether any of it is then beside a solid.
+        starts_beside_solid: u32,
+        /// Set while the density is found for the first time, which finds those out.
         first_pass: u32,
+        padding: u32,
     }
 
     /// A particle's cell, and its place among those that have arrived there.

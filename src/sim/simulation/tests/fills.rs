@@ -2,6 +2,7 @@ use std::f64::consts::PI;
 
 use glam::DVec3;
 
+use crate::geometry::Bounds;
 use crate::scene::Scene;
 use crate::sim::simulation::seed;
 use crate::sim::{DEFAULT_PARTICLES, LiveValues, Model};
@@ -12,7 +13,7 @@ fn model(text: &str) -> Model {
 
 fn particles(model: &Model) -> Vec<(DVec3, DVec3)> {
     let mut all = Vec::new();
-    seed::for_each_particle(model, &LiveValues::new(model), |position, fill| {
+    seed::for_each_particle(model, &LiveValues::new(model), |position, fill, _| {
         all.push((position + model.origin, fill.velocity));
         Ok(())
     })
@@ -71,6 +72,18 @@ fn liquid_meets_each_wall_at_half_a_pitch_at_any_spacing() {
         );
         assert!((model.lattice.pitch.element_product() / spacing.powi(3) - 1.0).abs() < 1e-9);
     }
+}
+
+#[test]
+fn liquid_meets_a_containers_walls_at_half_a_pitch_too() {
+    let model = model(
+        "fluid.spacing = 0.02\ndomain.gravity = [0, 0, 0]\nfill = [{ max = [1, 0.2, 1] }]\n\
+         solid = [{ min = [0.05, 0.031, 0.1], max = [0.377, 0.5, 0.333], hollow = true }]",
+    );
+    let held = Bounds::around(particles(&model).iter().map(|particle| particle.0));
+    let half = model.lattice.pitch / 2.0;
+    assert!((held.min - half).abs_diff_eq(DVec3::new(0.05, 0.031, 0.1), 1e-9));
+    assert!((held.max + half).with_y(0.0).abs_diff_eq(DVec3::new(0.377, 0.0, 0.333), 1e-9));
 }
 
 #[test]

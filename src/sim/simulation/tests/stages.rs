@@ -37,7 +37,7 @@ fn cloud(device: &Device, seed: u64, set: &[&str], reach: f64, piled: usize, map
         })
         .collect();
     simulation.place(0, &particles).unwrap();
-    simulation.start(COUNT).unwrap();
+    simulation.start(COUNT, &[]).unwrap();
     simulation
 }
 
