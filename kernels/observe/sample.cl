@@ -25,7 +25,7 @@ INLINE Sample sample_of(uint i, SAMPLE_ARGUMENTS) {
         back = way_back(place.xyz, before_kick.xyz, moment.rewind, surface[i].w, &bodies[nearest_solid[i]], &params);
     float4 rotation = quaternion(moment.tank.rotation);
     float3 arm = rotate_by(rotation, into_tank(place.xyz - back, 0.0f, &params));
-    // The stop takes the whole kick of a particle that rests on a solid, so that has the velocity with which it came.
+    // A particle that rests on a solid loses its kick to the stop in the next drift. It is given the velocity with which it last moved.
     bool may_rest = OBJECTS && surface[i].w < MOST_MARGIN * params.spacing;
     float3 motion = before_kick.xyz + (may_rest ? 0.0f : moment.share_of_kick) * (after_kick.xyz - before_kick.xyz);
     float density = after_kick.w;

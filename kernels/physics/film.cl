@@ -34,8 +34,8 @@ INLINE uint across_gap(local const uint *marks, float3 point, float3 normal, con
     return NO_OBSTACLE;
 }
 
-// Whether the body parts liquid at `point` from the obstacle, as a cup's floor does. From within the obstacle, a stride
-// toward the liquid that is as long as the distance to the body then ends on the body.
+// Whether the body parts liquid at `point` from the obstacle, as a cup's floor does. It follows the line from the obstacle
+// to the liquid, for as far as the body is from that line's start. If it is then on the body, that lies across the line.
 INLINE bool is_parted(float3 point, uint body, uint obstacle, const World *world, const Params *params) {
     Surface other = obstacle_at(obstacle, point, world, params);
     float margin = LEAST_MARGIN * params->spacing, way = other.distance + margin;

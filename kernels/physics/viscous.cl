@@ -81,9 +81,10 @@ kernel void viscous_stage(const Params params, NEIGHBOUR_ARGUMENTS, global const
     float per_step = status->kick * scale, slip = 0.0f;
     Drag drag = {(float3)(0.0f), (float3)(0.0f), (float3)(0.0f), 0.0f};
     if (OBJECTS && nearest_solid[i] != NO_SOLID) {
-        solid_velocity = surface_velocity(nearest_solid[i], here, (float4)(0.0f), &world, &params);
-        spin = xyz(bodies[nearest_solid[i]].pose.spin);
         slip = slip_of(nearest_solid[i], &world, &params);
+        // The solid's motion reaches into the liquid as far as its friction goes.
+        spin = (0.5f - 0.5f * slip) * xyz(bodies[nearest_solid[i]].pose.spin);
+        solid_velocity = surface_velocity(nearest_solid[i], here, surface[i], &world, &params) + cross(spin, surface[i].w * surface[i].xyz);
         FOR_ITSELF_AND_EACH_IMAGE(here, &params, image) ADD_DRAG(image, true);
         float sticky = stage == stages ? per_step * drag.stickiness : 0.0f;
         push_back(nearest_solid[i], i, here, share * per_step * drag.solid, surface[i].xyz, 0.0f, sticky, &world, &params);

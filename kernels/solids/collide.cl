@@ -18,8 +18,8 @@ INLINE float3 walk(float3 from, float3 *to, float3 *velocity, float margin, glob
     for (int stride = 0; stride < MAX_STRIDES; stride++) {
         Surface surface = surface_of(form, from, 0.0f, false, world, params);
         // Only a particle that something has squeezed in lies this deep. It goes straight out.
-        // A field's distance is rounded: in a corner it falls short by as much as the normal does.
-        float rounded_off = CORNER_ROUNDING * params->spacing * (1.0f - length_squared(surface.normal));
+        // A field's distance is rounded: in a corner it falls short as the normal does.
+        float rounded_off = 0.5f * CORNER_ROUNDING * params->spacing * (1.0f - length_squared(surface.normal));
         bool is_buried = surface.distance < (form->kind == FORM_FIELD ? -margin - rounded_off : 0.01f * margin);
         if (is_buried) {
             *to = from + surface.normal * fmin(margin - surface.distance, params->max_move);

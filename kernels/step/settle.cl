@@ -2,15 +2,17 @@
 #define PRESSURE_ONLY 1
 #include "step/forces.cl"
 
-// A step loses this share of the speed, over the particles across the liquid. That damps the slowest ringing about critically.
-#define SETTLING_DAMPING 2.5f
-
 // The share of the acceleration that a step takes, and its farthest move in spacings. The first pressures are far beyond those of a run.
 #define SETTLING_SHARE 0.5f
 #define FARTHEST_MOVE 0.2f
 
+// In spacings, besides what the liquid's compression takes. It keeps liquid from draining through a hole, or spreading.
+#define FARTHEST_WAY 0.75f
+
+// A step loses the share `damping` of the speed. `resting` and `ways`, how far each particle has come, go by id.
 // Gives each particle the velocity with which the next drift moves it.
-kernel void settle(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, WORLD_ARGUMENTS, global const uchar *restrict resting,
+kernel void settle(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *status, WORLD_ARGUMENTS, float damping,
+                   global const uchar *restrict resting, global float4 *restrict ways,
                    global const float4 *restrict position, global const float4 *restrict surface,
                    global const uchar *restrict nearest_solid, global const float4 *restrict phase, global const uint *restrict id,
                    global const float *restrict airless, global float4 *restrict velocity) {
@@ -20,11 +22,14 @@ kernel void settle(const Params params, NEIGHBOUR_ARGUMENTS, global const Status
     Sums sums = sum_forces(i, 0.0f, 1.0f, PASS_NEIGHBOURS, position, 0, surface, nearest_solid, phase, status, &world, &params);
     // Only liquid that rests on something has weight here: the rest would start its fall early.
     float3 gravity = resting[id[i]] ? apparent_gravity(position[i].xyz, (float3)(0.0f), status) : (float3)(0.0f);
-    float3 speed = (1.0f - SETTLING_DAMPING * params.per_crossing) * velocity[i].xyz +
+    float3 speed = (1.0f - damping) * velocity[i].xyz +
                    SETTLING_SHARE * params.sound_step * (acceleration_by(sums.push, i, phase, &params) + gravity);
     // A column that is about to collapse is held by its sides.
     if (resting[id[i]] && airless[i] == 0.0f && nearest_solid[i] == NO_SOLID) speed = dot(speed, unit(gravity)) * unit(gravity);
-    velocity[i].xyz = no_longer_than(speed, FARTHEST_MOVE * params.spacing / params.sound_step);
+    float3 way = ways[id[i]].xyz, move = no_longer_than(params.sound_step * speed, FARTHEST_MOVE * params.spacing);
+    move = no_longer_than(way + move, (FARTHEST_WAY + params.specific_energy / (params.k * params.per_crossing)) * params.spacing) - way;
+    ways[id[i]].xyz = way + move;
+    velocity[i].xyz = move / params.sound_step;
 }
 
 // Swaps each particle's velocity with the one that is kept under its id.

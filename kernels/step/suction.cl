@@ -31,7 +31,7 @@
 // Suction turns their errors into jitter, so the filter is then this many times as strong.
 #define FILTER_WITH_POOR_IMAGES 4.0f
 
-// The most that the wall's grip on them accelerates the layer beside it, over the liquid's gradient of pressure.
+// The most that the wall's grip accelerates the layer beside it, over the scene's specific energy for each metre of liquid.
 #define GRIP 0.2f
 
 INLINE float3 in_spacings(float3 offsets, const Params *params) { return params->spacing * params->slope_scale * params->inverse_ro0 * offsets; }
@@ -74,11 +74,13 @@ INLINE float most_suction_with_poor_images(uint i, NEIGHBOUR_ARGUMENTS, global c
 }
 
 // Poor images push the layer at the wall along it, by some percent of the pressure's gradient. Under pressure the uncorrected
-// particles' own friction holds that (see `trust_in_images`); under suction they have none, so the wall has static friction.
+// particles' own friction holds that (see `trust_in_images`). Under suction they have none, so the wall has a static friction,
+// which lets go of liquid that slides faster than it would fall through a layer or two.
 // Returns the particle's velocity after a `step` of it. `mass` is over `Params.mass`.
 INLINE float3 gripped(float3 velocity, uint i, float mass, float3 point, float4 surface, uint solid, float step, const World *world, const Params *params) {
-    float in_layer = saturated(1.5f - surface.w / params->spacing), most = GRIP * in_layer * step * params->layer_energy / params->spacing;
-    float3 change = no_longer_than(surface_velocity(solid, point, surface, world, params) - velocity, most);
+    float3 lag = surface_velocity(solid, point, surface, world, params) - velocity;
+    float share = saturated(1.5f - surface.w / params->spacing) * saturated(2.0f - native_sqrt(length_squared(lag) / params->layer_energy));
+    float3 change = no_longer_than(lag, GRIP * share * step * params->layer_energy / params->spacing);
     push_back(solid, i, point, mass * change, surface.xyz, 0.0f, 0.0f, world, params);
     return velocity + change;
 }

@@ -101,7 +101,14 @@ fn run(case: &Case, gpu: &Gpu, arguments: &Arguments) -> Result<(u64, Verdict)> 
     }
     let (model, data) = (&session.simulation.model, arguments.data.as_deref());
     let mass = model.mass * model.particles as f64;
-    let verdict = (case.judge)(&Run { scene: &scene, charts: &charts, totals: &totals, mass, data })?;
+    let verdict = (case.judge)(&Run {
+        scene: &scene,
+        charts: &charts,
+        totals: &totals,
+        mass,
+        spacing: model.lattice.spacing,
+        data,
+    })?;
     Ok((session.simulation.model.particles, verdict))
 }
 

@@ -43,7 +43,8 @@ pub static BUILT_IN: &[BuiltIn] = built_in!("":
 /// The scenes of `undine validate`.
 pub static VALIDATION: &[BuiltIn] = built_in!("validation/":
     "hydrostatic", "buoyancy", "poiseuille", "couette", "standing-wave", "small-wave", "still-water", "eddy",
-    "taylor-green", "taylor-green-deep", "spheres", "siphon", "dam-energy", "spinning-blob", "torricelli",
+    "taylor-green", "taylor-green-deep", "spheres", "near-neutral", "ten-cate", "ten-cate-slow", "cylinder-20",
+    "cylinder-100", "siphon", "dam-energy", "spinning-blob", "torricelli",
     "martin-moyce", "kleefsman", "spheric-10", "kramer", "thick-channel", "rayleigh", "layers", "dye"
 );
 

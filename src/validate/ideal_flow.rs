@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::session::Curve;
 
 /// Of one liquid above the floor, from its potential energy.
-fn mean_height(run: &Run) -> Curve {
+pub(super) fn mean_height(run: &Run) -> Curve {
     run.total("", |total| (total.energy / run.mass - total.rms_speed.powi(2) / 2.0) / gravity(run.scene))
 }
 
@@ -64,36 +64,6 @@ pub fn taylor_green(run: &Run) -> Result<Verdict> {
         &speed,
         speed.map("theory", |time, _| speed.at(0.0) * (-rate * time).exp()),
     );
-    Ok(verdict)
-}
-
-/// A sphere takes half of its volume of liquid along.
-pub fn spheres(run: &Run) -> Result<Verdict> {
-    let (mut verdict, liquid) = (Verdict::default(), run.scene.settings.fluid.ro0);
-    let middle = mean_height(run);
-    for solid in &run.scene.solids {
-        let (height, radius) =
-            (run.curve(&format!("{}.y", solid.name))?, solid.shape.bounds().size().y / 2.0);
-        let density = solid.body.as_ref().map_or(liquid, |body| body.mass / body.volume);
-        let exact = gravity(run.scene) * (liquid - density) / (density + liquid / 2.0);
-        // Over half a radius it has no wake yet.
-        let early = (radius / exact.abs()).sqrt();
-        // The water that carries it sinks and rings by some millimetres as it packs, so this is its way through the water.
-        let found =
-            height.map("", |time, now| now * middle.at(0.0) / middle.at(time)).acceleration(0.0..early);
-        verdict.check_share(format!("{}: first acceleration", solid.name), found / exact - 1.0, 15.0);
-        // Its top breaks the surface, or it lands, perhaps on one layer of particles.
-        let (place, goal, limits) = if exact > 0.0 {
-            ("surface", depth(run.scene), [0.0, 1.0])
-        } else {
-            ("floor", 0.0, [0.95, 1.25])
-        };
-        let gap = -height.map("", |_, now| -(now - goal).abs()).peak(0.0..f64::INFINITY)[1];
-        verdict.check_within(format!("{}: radii from the {place}", solid.name), gap / radius, limits, "");
-        let start = height.points.iter().take_while(|[time, _]| *time < 2.0 * early);
-        let exact = start.map(|&[time, _]| [time, height.at(0.0) + exact * time * time / 2.0]);
-        verdict.plot(format!("{}, m", solid.name), height, Curve::of("theory", exact));
-    }
     Ok(verdict)
 }
 

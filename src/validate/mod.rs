@@ -1,5 +1,6 @@
 //! The accuracy cases: each is a scene with probes, and a judge of their curves.
 
+mod bodies;
 mod experiments;
 mod ideal_flow;
 mod kleefsman;
@@ -36,7 +37,12 @@ pub const CASES: &[Case] = &[
     Case { name: "eddy", seconds: 4.0, judge: ideal_flow::eddy },
     Case { name: "taylor-green", seconds: 2.5, judge: ideal_flow::taylor_green },
     Case { name: "taylor-green-deep", seconds: 2.5, judge: ideal_flow::taylor_green },
-    Case { name: "spheres", seconds: 5.0, judge: ideal_flow::spheres },
+    Case { name: "spheres", seconds: 5.0, judge: bodies::spheres },
+    Case { name: "near-neutral", seconds: 30.0, judge: bodies::near_neutral },
+    Case { name: "ten-cate", seconds: 1.0, judge: bodies::ten_cate },
+    Case { name: "ten-cate-slow", seconds: 1.2, judge: bodies::ten_cate },
+    Case { name: "cylinder-20", seconds: 1.8, judge: bodies::cylinder },
+    Case { name: "cylinder-100", seconds: 2.2, judge: bodies::cylinder },
     Case { name: "siphon", seconds: 1.0, judge: ideal_flow::siphon },
     Case { name: "dam-energy", seconds: 5.0, judge: ideal_flow::dam_energy },
     Case { name: "spinning-blob", seconds: 3.0, judge: ideal_flow::spinning_blob },
@@ -61,6 +67,8 @@ pub struct Run<'a> {
     pub totals: &'a [(f64, Summary)],
     /// Of the liquid at the start, kg.
     pub mass: f64,
+    /// Of its particles, m.
+    pub spacing: f64,
     /// The folder of measured curves.
     pub data: Option<&'a Path>,
 }

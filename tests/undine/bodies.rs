@@ -370,3 +370,43 @@ fn a_body_that_spans_a_periodic_axis_stays_in_its_plane() {
     );
     assert!(pose.velocity.z == 0.0 && pose.spin.truncate().length() == 0.0 && pose.spin.z != 0.0, "{pose:?}");
 }
+
+/// Its mass and inertia are twenty times a float's, and a force bears the surplus. The liquid that it takes along then hardly counts.
+#[test]
+fn a_floating_box_heaves_and_rolls_with_the_periods_of_its_buoyancy_and_its_spring() {
+    const WIDTH: f64 = 0.3;
+    const DRAFT: f64 = 0.08;
+    const TANK: f64 = 0.6;
+    const LENGTH: f64 = 0.14;
+    let (displaced, weight) = (1000.0 * WIDTH * DRAFT * LENGTH, 9810.0 * WIDTH * LENGTH);
+    let (mass, inertia) = (20.0 * displaced, 20.0 * displaced * WIDTH * WIDTH / 12.0);
+    // The level rises as the box sinks. Its centre of mass is that of the liquid that it displaces.
+    let (heave, roll) = (weight * TANK / (TANK - WIDTH), weight * WIDTH * WIDTH / 12.0);
+    for spring in [0.0, 1000.0] {
+        let moored = format!(
+            "spring = [{{ solid = 'box', at = [0.3, 0.16, 0.07], anchor = [0.3, 5.16, 0.07], stiffness = {spring} }}]"
+        );
+        let text = format!(
+            "domain = {{ max = [{TANK}, 0.4, {LENGTH}], periodic = ['z'] }}\nfluid.spacing = 0.02\nfill = [{{ max = [1, 0.2, 1] }}]\n{}\n\
+             [[solid]]\nname = 'box'\nmin = [0.15, 0.12, -1]\nmax = [0.45, 0.28, 1]\nmass = {mass}\ncenter_of_mass = [0.3, 0.16, 0.07]\n\
+             inertia = [{inertia}, {inertia}, {inertia}]\nforce = [0, {}, 0]\nvelocity = [0, -0.07, 0]\nspin = [0, 0, 0.4]\nlock = ['x']",
+            if spring > 0.0 { &moored } else { "" },
+            9.81 * (mass - displaced)
+        );
+        let mut session = session(&text, &[]);
+        let poses = Vec::from_iter((0..400).map(|n| pose_at(&mut session, 0, 0.01 * f64::from(n))));
+        // From one turning point to the next but one.
+        let period = |speed: fn(&SolidPose) -> f64| {
+            let turns =
+                Vec::from_iter((1..poses.len()).filter(|&n| speed(&poses[n - 1]) * speed(&poses[n]) < 0.0));
+            0.01 * (turns[2] - turns[0]) as f64
+        };
+        let [heaves, rolls] = [period(|pose| pose.velocity.y), period(|pose| pose.spin.z)];
+        assert_within(
+            "the period of heave",
+            heaves / (2.0 * PI * (mass / (heave + spring)).sqrt()) - 1.0,
+            0.05,
+        );
+        assert_within("the period of roll", rolls / (2.0 * PI * (inertia / roll).sqrt()) - 1.0, 0.05);
+    }
+}

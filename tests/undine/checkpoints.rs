@@ -196,8 +196,9 @@ fn assert_reports(
     let block = &report.solids[0];
     assert_eq!((report.particles, report.steps, report.seconds), counts);
     let found = [report.energy, report.rms_speed, block.position[1], block.rotation[0], block.spin[2]];
-    for (found, written) in found.iter().zip(written) {
-        assert_within(what, found / written - 1.0, 1e-5);
+    // The first release counted a speed that the stop was about to take from the few particles that rest on a solid.
+    for ((found, written), limit) in found.iter().zip(written).zip([1e-5, 1e-4, 1e-5, 1e-5, 1e-5]) {
+        assert_within(what, found / written - 1.0, limit);
     }
 }
 

@@ -270,7 +270,7 @@ fn liquid_starts_on_its_own_side_of_a_mesh_whose_faces_lie_on_the_lattice() {
 fn a_sealed_vessel_that_is_full_stays_at_rest_and_far_from_a_vacuum() {
     for shape in [
         "center = [0.15, 0.15, 0.15], radius = 0.102",
-        "min = [0.05, 0.05, 0.05], max = [0.207, 0.25, 0.164]",
+        "min = [0.07, 0.05, 0.09], max = [0.227, 0.25, 0.204], rotation = [0, 20, 10]",
     ] {
         let text = format!(
             "domain.max = [0.3, 0.3, 0.3]\nfluid.spacing = 0.0143\nfill = [{{}}]\nsolid = [{{ hollow = true, {shape} }}]"
@@ -354,7 +354,7 @@ fn the_pressure_does_not_ring_at_the_start_around_solids() {
     let mut session = session("still", &["fluid.spacing=0.02", solids, "probe=[{ at = [0.27, 0, 0.15] }]"]);
     session.run_to(0.3).unwrap();
     let rows = session.simulation.take_rows().unwrap();
-    let worst = rows.iter().map(|row| (row[1] / (9810.0 * 0.3) - 1.0).abs()).fold(0.0, f64::max);
+    let worst = rows.iter().map(|row| (row[1] / (9810.0 * 0.3) - 1.0).abs()).max_by(f64::total_cmp).unwrap();
     assert_within("the floor's pressure as a run starts, at worst", worst, 0.05);
 }
 
@@ -363,8 +363,22 @@ fn liquid_turns_with_its_bucket() {
     let text = "domain = { min = [-0.06, -0.005, -0.06], max = [0.06, 0.14, 0.06] }\nfluid = { spacing = 0.006, viscosity = 1 }\n\
                 solid = [{ from = [0, 0, 0], to = [0, 0.13, 0], radius = 0.05, hollow = true, motion = { axis = [0, 1, 0], rpm = 191 } }]\n\
                 fill = [{ max = [0.06, 0.05, 0.06] }]";
-    let particles = particles_at(&mut session(text, &[]), 1.5);
-    let turning = mean(particles.iter().map(|s| s.position.cross(s.velocity).y.into()));
-    let rate = turning / mean(particles.iter().map(|s| s.position.with_y(0.0).length_squared().into()));
-    assert_within("the rate of liquid in a bucket", rate / (191.0 * TAU / 60.0) - 1.0, 0.005);
+    for (friction, seconds, share) in [("domain.friction=1", 1.5, 1.0), ("domain.friction=0", 0.3, 0.0)] {
+        let particles = particles_at(&mut session(text, &[friction]), seconds);
+        let turning = mean(particles.iter().map(|s| s.position.cross(s.velocity).y.into()));
+        let rate = turning / mean(particles.iter().map(|s| s.position.with_y(0.0).length_squared().into()));
+        assert_within(
+            "the rate of liquid in a bucket, over the bucket's",
+            rate / (191.0 * TAU / 60.0) - share,
+            0.005,
+        );
+    }
+}
+
+#[test]
+fn liquid_neither_drains_nor_spreads_while_it_settles() {
+    let text = "domain.max = [0.8, 0.6, 0.2]\nfluid.spacing = 0.02\nfill = [{ min = [0, 0.1, 0], max = [0.3, 0.5, 0.2] }]\n\
+                solid = [{ max = [0.1, 0.1, 1] }, { min = [0.16, 0, 0], max = [1, 0.1, 1] }]";
+    let particles = particles_at(&mut session(text, &[]), 0.0);
+    assert!(particles.len() == 3000 && particles.iter().all(|s| s.position.x < 0.31 && s.position.y > 0.085));
 }

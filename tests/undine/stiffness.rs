@@ -104,3 +104,17 @@ fn a_piston_that_is_set_down_does_not_rise_above_its_start() {
         assert!((session.report().unwrap().solids[0].position[1] - 0.1235).abs() < 0.003, "at {time} s");
     }
 }
+
+#[test]
+fn it_starts_higher_in_a_tank_that_rocks_as_far_as_that_can_throw_the_liquid() {
+    let stiffness = |amplitude: f64| {
+        let text = format!(
+            "domain = {{ max = [1, 0.5, 0.2], motion = {{ amplitude = [{amplitude}, 0, 0], period = 2 }} }}\n\
+             fluid.spacing = 0.02\nfill = [{{ max = [1, 0.1, 0.2] }}]"
+        );
+        undine::sim::LiveValues::new(&model(&text, &[])).k
+    };
+    let from_fall = |height: f64| 72.0 * 9.81 * height;
+    assert_within("the stiffness with a sway of 1 mm", stiffness(0.001) / from_fall(0.1) - 1.0, 0.01);
+    assert_within("the same with one that reaches the roof", stiffness(0.1) / from_fall(0.5) - 1.0, 0.02);
+}

@@ -9,6 +9,9 @@ use crate::sim::model::{Model, SPACE};
 /// With no gravity and no motion, the liquid is as stiff as it would be under this gravity, m/s².
 const LEAST_GRAVITY: f64 = 0.5;
 
+/// A tank that rocks at its liquid's own period gives that up to this many times its speed, and throws it up the walls.
+const RESONANCE: f64 = 10.0;
+
 /// It rises once the run measures this many times as much.
 const RISES_AT: f64 = 1.15;
 
@@ -56,8 +59,9 @@ pub fn expected(model: &Model, gravity: DVec3, swell: f64) -> f64 {
     let level = tank.min.y + most_liquid / (tank.volume() / tank.size().y);
     let bodies = scene.solids.iter().filter(|solid| solid.body.is_some()).map(|solid| solid.shape.bounds());
     let filled = scene.emitters.iter().map(|emitter| Bounds::around([emitter.at.with_y(level)]));
-    // A tank that rocks can throw its liquid up to the roof, however shallow that is.
-    let thrown = (scene.motion.top_slosh(tank) > 0.0).then_some(tank);
+    let throw =
+        (RESONANCE * scene.motion.top_slosh(tank)).powi(2) / (2.0 * gravity.length().max(LEAST_GRAVITY));
+    let thrown = model.liquid.grown(throw).intersection(tank);
     let falling = bodies.chain(filled).chain(thrown).fold(model.liquid, Bounds::union);
     let fall = |axis: usize| match gravity[axis] {
         _ if model.periodic()[axis] => tank.size()[axis],

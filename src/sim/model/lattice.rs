@@ -19,8 +19,8 @@ const EVEN_SPREAD: DVec3 = DVec3::new(0.754_877_666, 0.362_459_871, 0.569_840_29
 
 #[derive(Clone, Debug)]
 pub struct Lattice {
-    /// What holds the liquid: the scene's containers, or else the tank.
-    tank: Bounds,
+    /// What holds the liquid: the box around the scene's containers, or else the tank.
+    room: Bounds,
     /// The distance between layers along each axis.
     pub pitch: DVec3,
     /// The side of the cube that a particle takes up.
@@ -52,16 +52,16 @@ pub struct Stretch {
 }
 
 impl Lattice {
-    /// Layers count from the tank's low end. Where liquid meets the high end too, whole layers must fit the tank, or the last would
+    /// Layers count from the room's low end. Where liquid meets the high end too, whole layers must fit the room, or the last would
     /// leave a gap or be squeezed. The other axes make up for the stretch.
     pub fn new(scene: &Scene, spacing: f64) -> Self {
-        let (tank, domain) = (Obstacles::new(scene).room(spacing), &scene.settings.domain);
+        let (room, domain) = (Obstacles::new(scene).room(spacing), &scene.settings.domain);
         let liquid = fill_bounds(scene).fold(Bounds::around([]), Bounds::union);
-        let must_fit = |axis: &usize| domain.periodic[*axis] || liquid.max[*axis] > tank.max[*axis] - spacing;
+        let must_fit = |axis: &usize| domain.periodic[*axis] || liquid.max[*axis] > room.max[*axis] - spacing;
         let (fitted, free): (Vec<_>, Vec<_>) = (0..3).partition(must_fit);
         let mut pitch = DVec3::splat(spacing);
         for axis in fitted {
-            pitch[axis] = tank.size()[axis] / (tank.size()[axis] / spacing).round().max(1.0);
+            pitch[axis] = room.size()[axis] / (room.size()[axis] / spacing).round().max(1.0);
         }
         let shortfall = SPACE.volume(spacing) / pitch.element_product();
         for &axis in &free {
@@ -74,7 +74,7 @@ impl Lattice {
             .fills
             .iter()
             .map(|fill| if fill.amount.is_some() { f64::NEG_INFINITY } else { f64::INFINITY });
-        let mut lattice = Self { tank, pitch, spacing, upright, up, levels: levels.collect() };
+        let mut lattice = Self { room, pitch, spacing, upright, up, levels: levels.collect() };
         for (number, fill) in scene.fills.iter().enumerate() {
             if let Some(amount) = fill.amount {
                 lattice.levels[number] = f64::INFINITY;
@@ -126,15 +126,15 @@ impl Lattice {
         changes.keys().last().filter(|_| wanted <= doubt).map_or(f64::INFINITY, |&top| top as f64)
     }
 
-    /// The part of each fill's bounds that is inside the tank and under its level.
+    /// The part of each fill's bounds that is inside the room and under its level.
     pub fn bounds(&self, scene: &Scene) -> impl Iterator<Item = Bounds> {
         scene.fills.iter().zip(&self.levels).filter_map(|(fill, level)| {
-            let mut room = self.tank;
+            let mut room = self.room;
             let layers = self.up as f64 * level + (1 - self.up) as f64 / 2.0;
             let side = if self.up > 0 { &mut room.max } else { &mut room.min };
             let axis = self.upright;
-            side[axis] = (self.tank.min[axis] + layers * self.pitch[axis])
-                .clamp(self.tank.min[axis], self.tank.max[axis]);
+            side[axis] = (self.room.min[axis] + layers * self.pitch[axis])
+                .clamp(self.room.min[axis], self.room.max[axis]);
             fill.shape.bounds().intersection(room)
         })
     }
@@ -156,13 +156,13 @@ impl Lattice {
     }
 
     pub fn point(&self, index: I64Vec3) -> DVec3 {
-        self.tank.min + (index.as_dvec3() + 0.5) * self.pitch
+        self.room.min + (index.as_dvec3() + 0.5) * self.pitch
     }
 
-    /// The layers along `axis` that lie in `span` and in the tank.
+    /// The layers along `axis` that lie in `span` and in the room.
     pub fn layers(&self, axis: usize, span: Range<f64>) -> Range<i64> {
-        let in_pitches = |at: f64| (at - self.tank.min[axis]) / self.pitch[axis];
-        let whole = (in_pitches(self.tank.max[axis]) + TIE_BREAK[axis]).floor();
+        let in_pitches = |at: f64| (at - self.room.min[axis]) / self.pitch[axis];
+        let whole = (in_pitches(self.room.max[axis]) + TIE_BREAK[axis]).floor();
         let first_from = |at: f64| (in_pitches(at) - 0.5 + TIE_BREAK[axis]).ceil().clamp(0.0, whole) as i64;
         first_from(span.start)..first_from(span.end)
     }

@@ -95,7 +95,6 @@ impl<'a> Obstacles<'a> {
 
     /// The volume that the liquid can spread over, m³.
     pub fn free_volume(mut self) -> f64 {
-        let tank = self.scene.tank();
         // A container limits it only if nothing is poured in beside it, and nothing can spill.
         let holds = |solid: &&Solid, at: DVec3| {
             solid.shape.contains(solid.motion.start().inverse().transform_point3(at), Openings::Held)
@@ -111,17 +110,7 @@ impl<'a> Obstacles<'a> {
         {
             self.containers.clear();
         }
-        let bounds = self
-            .containers
-            .iter()
-            .filter(|solid| solid.motion.start() == glam::DAffine3::IDENTITY)
-            .map(|solid| solid.shape.bounds());
-        let region = bounds
-            .clone()
-            .reduce(|a, b| a.union(b))
-            .filter(|_| bounds.count() == self.containers.len())
-            .and_then(|bounds| bounds.intersection(tank))
-            .unwrap_or(tank);
+        let region = self.room(0.0);
         let free = region
             .lines_along(1, LINES)
             .flat_map(|line| gaps(self.blocked(line), region.min.y..region.max.y));

@@ -73,7 +73,11 @@ pub fn for_each_particle<'a>(
                         .clear_of_meshes(point - TIE_BREAK * lattice.pitch, clearance)
                         .unwrap_or(point);
                 }
-                place(point - model.origin, &model.scene.fills[stretch.fill], resting.is_some())?;
+                place(
+                    point - model.origin,
+                    &model.scene.fills[stretch.fill],
+                    resting.is_some() && gravity != 0.0,
+                )?;
             }
         }
         Ok(())

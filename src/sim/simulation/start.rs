@@ -6,13 +6,19 @@ use super::{Simulation, seed};
 use crate::error::Result;
 use crate::gpu::{Buffer, Group, Kernel, Program};
 use crate::scene::Phase;
+use crate::sim::model::SPACE;
 use crate::sim::state::particles::CHUNK;
 use crate::sim::state::structs::Status;
 use crate::sim::state::{Field, State, recipe_of};
 use crate::sim::step::Schedule;
 
-/// Liquid that solids have cut settles for this many steps for each particle across it. Its slowest ringing then has under 1% left.
+/// Liquid that solids have cut settles for this many steps for each particle across it. A step loses the second figure, over that
+/// count, of the speed, which damps a cube's slowest ringing about critically.
 const SETTLING_STEPS: f64 = 8.0;
+const SETTLING_DAMPING: f64 = 2.5;
+
+/// That count. Coarser liquid still needs its time, and a cut hardly makes finer liquid ring.
+const SETTLED_ACROSS: [f64; 2] = [10.0, 50.0];
 
 pub struct Seed {
     pub position: Vec3,
@@ -83,8 +89,8 @@ impl Simulation {
             return Ok(());
         }
         // These go by id.
-        let (kept, resting) =
-            (Buffer::<Vec4>::new(&self.gpu, resting.len())?, Buffer::from_slice(&self.gpu, resting)?);
+        let [kept, ways] = [(); 2].map(|()| Buffer::<Vec4>::new(&self.gpu, resting.len()));
+        let (kept, ways, resting) = (kept?, ways?, Buffer::from_slice(&self.gpu, resting)?);
         let program = Program::build(&self.gpu, recipe_of(&["step/settle.cl"], &self.model))?;
         let [settle, swap] = ["settle", "swap_velocities"].map(|name| Kernel::new(&program, name, "start"));
         let (settle, swap) = (settle?, swap?);
@@ -93,7 +99,9 @@ impl Simulation {
         };
         self.set_step(self.state.params.sound_step, 0.0)?;
         swap_velocities(&self.state)?;
-        for _ in 0..(SETTLING_STEPS / self.model.per_crossing()) as usize {
+        let across = SPACE.side(resting.len() as f64).clamp(SETTLED_ACROSS[0], SETTLED_ACROSS[1]);
+        let damping = (SETTLING_DAMPING / across) as f32;
+        for _ in 0..(SETTLING_STEPS * across) as usize {
             let (state, p) = (&self.state, &self.state.particles);
             let fields = Group(
                 [
@@ -108,8 +116,10 @@ impl Simulation {
                 .map(|field| &p[field] as _),
             );
             self.step.drift_and_find_density(state)?;
-            settle
-                .launch(state.in_use, &[&state.neighbours(), &state.world.arguments(), &resting, &fields])?;
+            settle.launch(
+                state.in_use,
+                &[&state.neighbours(), &state.world.arguments(), &damping, &resting, &ways, &fields],
+            )?;
         }
         self.read_status()?;
         swap_velocities(&self.state)?;
