@@ -371,7 +371,7 @@ fn a_body_that_spans_a_periodic_axis_stays_in_its_plane() {
     assert!(pose.velocity.z == 0.0 && pose.spin.truncate().length() == 0.0 && pose.spin.z != 0.0, "{pose:?}");
 }
 
-/// Its mass and inertia are twenty times a float's, and a force bears the surplus. The liquid that it takes along then hardly counts.
+/// Its mass and inertia are twenty times a float's, and a force bears the surplus. The liquid that it takes along then counts little.
 #[test]
 fn a_floating_box_heaves_and_rolls_with_the_periods_of_its_buoyancy_and_its_spring() {
     const WIDTH: f64 = 0.3;
@@ -382,6 +382,8 @@ fn a_floating_box_heaves_and_rolls_with_the_periods_of_its_buoyancy_and_its_spri
     let (mass, inertia) = (20.0 * displaced, 20.0 * displaced * WIDTH * WIDTH / 12.0);
     // The level rises as the box sinks. Its centre of mass is that of the liquid that it displaces.
     let (heave, roll) = (weight * TANK / (TANK - WIDTH), weight * WIDTH * WIDTH / 12.0);
+    // The liquid that it drives out from under it, and up the gaps at its sides, as thin streams.
+    let along = 1000.0 * LENGTH * WIDTH * WIDTH * (WIDTH / (12.0 * 0.12) + 0.14 / (TANK - WIDTH));
     for spring in [0.0, 1000.0] {
         let moored = format!(
             "spring = [{{ solid = 'box', at = [0.3, 0.16, 0.07], anchor = [0.3, 5.16, 0.07], stiffness = {spring} }}]"
@@ -404,7 +406,7 @@ fn a_floating_box_heaves_and_rolls_with_the_periods_of_its_buoyancy_and_its_spri
         let [heaves, rolls] = [period(|pose| pose.velocity.y), period(|pose| pose.spin.z)];
         assert_within(
             "the period of heave",
-            heaves / (2.0 * PI * (mass / (heave + spring)).sqrt()) - 1.0,
+            heaves / (2.0 * PI * ((mass + along) / (heave + spring)).sqrt()) - 1.0,
             0.05,
         );
         assert_within("the period of roll", rolls / (2.0 * PI * (inertia / roll).sqrt()) - 1.0, 0.05);

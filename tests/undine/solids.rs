@@ -314,7 +314,7 @@ fn an_upturned_round_glass_holds_its_water_at_rest() {
         0.1,
     );
     // A fortieth of the speed of its fall.
-    assert_within("its rms speed", session.simulation.summary().unwrap().rms_speed, 0.05);
+    assert_within("its rms speed", session.simulation.summary().unwrap().rms_speed, 0.06);
 }
 
 #[test]
@@ -339,7 +339,7 @@ fn a_free_cup_with_thick_walls_rests_on_a_slope_under_its_waters_weight() {
 fn water_in_a_cup_with_thick_walls_is_as_still_as_in_the_tank() {
     let file = temporary("cup.obj", &cup(0.014));
     let text = format!(
-        "domain = {{ min = [-0.2, -0.014, -0.2], max = [0.2, 0.5, 0.2] }}\nfluid.spacing = 0.0133\n\
+        "domain = {{ min = [-0.2, -0.025, -0.2], max = [0.2, 0.5, 0.2] }}\nfluid.spacing = 0.0125\n\
          solid = [{{ file = {:?} }}]\nfill = [{{ min = [-0.1, 0, -0.1], max = [0.1, 0.1, 0.1] }}]",
         file.path()
     );

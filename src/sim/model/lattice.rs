@@ -7,8 +7,8 @@ use glam::{DVec3, I64Vec3};
 
 use super::SPACE;
 use super::obstacles::Obstacles;
-use crate::geometry::{Bounds, Line, Openings};
-use crate::scene::{Amount, Scene};
+use crate::geometry::{Bounds, Line, Openings, Shape};
+use crate::scene::{Amount, Fill, Scene};
 
 /// Keeps a fill's face off a layer of points that it would hit exactly, in pitches. It differs
 /// by axis, for faces at 45°.
@@ -227,6 +227,20 @@ impl Lattice {
             }
         }
         Ok(())
+    }
+
+    /// A lattice measures a round or tilted container only to some percent, which a sealed one would turn into pressure.
+    /// So `count` particles that fill the containers share their true volume.
+    pub fn share_out_containers(&mut self, scene: &Scene, count: u64) {
+        let obstacles = Obstacles::new(scene);
+        let Some(fill) = scene.fills.first().filter(|_| obstacles.has_containers() && count > 0) else {
+            return;
+        };
+        let mut full = scene.clone();
+        full.fills = vec![Fill { shape: Shape::Box(self.room), amount: None, ..fill.clone() }];
+        if (Self { levels: vec![f64::INFINITY], ..self.clone() }).count(&full).0 == count {
+            self.spacing = SPACE.side(obstacles.volume_of_room() / count as f64);
+        }
     }
 
     /// Particles in all, and whether each fill has any of them.

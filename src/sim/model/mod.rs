@@ -58,7 +58,7 @@ impl Model {
 
     pub(in crate::sim) fn at_spacing(scene: &Scene, spacing: f64, auto_particles: u64) -> Result<Self> {
         check_mesh_sizes(scene, spacing)?;
-        let lattice = Lattice::new(scene, spacing);
+        let mut lattice = Lattice::new(scene, spacing);
         if let Some(fill) = lattice.overfull(scene) {
             let error = Error::input(format!(
                 "fill.{fill} has too little room for its amount, at a spacing of {} m",
@@ -84,6 +84,7 @@ impl Model {
                 )),
             ));
         }
+        lattice.share_out_containers(scene, particles);
         let tank = scene.tank();
         let liquid = lattice
             .bounds(scene)

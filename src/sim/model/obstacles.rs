@@ -110,12 +110,19 @@ impl<'a> Obstacles<'a> {
         {
             self.containers.clear();
         }
-        let region = self.room(0.0);
-        let free = region
-            .lines_along(1, LINES)
-            .flat_map(|line| gaps(self.blocked(line), region.min.y..region.max.y));
-        region.volume() * free.map(|span| span.end - span.start).sum::<f64>()
-            / (LINES as f64 * region.size().y)
+        self.volume_of_room()
+    }
+
+    pub fn has_containers(&self) -> bool {
+        !self.containers.is_empty()
+    }
+
+    /// What the solids leave for liquid at the start, m³.
+    pub fn volume_of_room(&self) -> f64 {
+        let room = self.room(0.0);
+        let free =
+            room.lines_along(1, LINES).flat_map(|line| gaps(self.blocked(line), room.min.y..room.max.y));
+        room.volume() * free.map(|span| span.end - span.start).sum::<f64>() / (LINES as f64 * room.size().y)
     }
 
     /// Of `shape` as `solid` carries it, in those periodic copies along the line that are nearest to it.
