@@ -186,7 +186,7 @@ impl LiveValues {
         self.wetting = settings.fluid.wetting;
         self.dye_diffusion = settings.fluid.dye_diffusion;
         self.gravity = settings.domain.gravity;
-        self.air_pressure = settings.domain.air_pressure;
+        self.air_pressure = if model.has_trace_of_air { 0.0 } else { settings.domain.air_pressure };
         self.friction = settings.domain.friction;
         self.speed_loss = settings.domain.speed_loss;
         let swell = model.scene.settings.fluid.ro0 / self.ro0;

@@ -38,6 +38,8 @@ pub struct Model {
     pub auto_particles: u64,
     /// Of any point that the scene moves: of the tank, a solid or a jet.
     pub top_speed: f64,
+    /// The liquid fills sealed containers. A bubble there keeps it from any suction.
+    pub has_trace_of_air: bool,
     /// Of one particle, kg.
     pub mass: f64,
     /// Around where liquid comes from: the fills and the emitters.
@@ -85,6 +87,8 @@ impl Model {
             ));
         }
         lattice.share_out_containers(scene, particles);
+        let volume = particles as f64 * SPACE.volume(lattice.spacing);
+        let has_trace_of_air = Obstacles::new(scene).hold_a_trace_of_air(volume, spacing);
         let tank = scene.tank();
         let liquid = lattice
             .bounds(scene)
@@ -107,6 +111,7 @@ impl Model {
             supply,
             auto_particles,
             top_speed,
+            has_trace_of_air,
             mass,
             liquid,
             origin,

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::{BVec3, DVec3};
 
+use super::SPACE;
 use crate::geometry::{Bounds, Line, Openings, Shape};
 use crate::scene::{Scene, Solid};
 
@@ -99,9 +100,7 @@ impl<'a> Obstacles<'a> {
         let holds = |solid: &&Solid, at: DVec3| {
             solid.shape.contains(solid.motion.start().inverse().transform_point3(at), Openings::Held)
         };
-        let is_sealed =
-            |solid: &&Solid| !matches!(&solid.shape, Shape::Mesh(placed) if !placed.mesh.is_closed());
-        if !self.containers.iter().all(is_sealed)
+        if !self.are_sealed()
             || !self
                 .scene
                 .emitters
@@ -111,6 +110,21 @@ impl<'a> Obstacles<'a> {
             self.containers.clear();
         }
         self.volume_of_room()
+    }
+
+    fn are_sealed(&self) -> bool {
+        self.containers
+            .iter()
+            .all(|solid| !matches!(&solid.shape, Shape::Mesh(placed) if !placed.mesh.is_closed()))
+    }
+
+    /// Whether all solids are sealed containers, in which this `volume` of liquid leaves less than a layer free. The particles
+    /// could not tell so thin a bubble from a stretch.
+    pub fn hold_a_trace_of_air(&self, volume: f64, spacing: f64) -> bool {
+        self.has_containers()
+            && self.containers.len() == self.scene.solids.len()
+            && self.are_sealed()
+            && self.volume_of_room() - volume < spacing * volume / SPACE.side(volume)
     }
 
     pub fn has_containers(&self) -> bool {
