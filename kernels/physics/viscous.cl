@@ -10,10 +10,10 @@
 #include "solids/mirror.cl"
 
 // This weight gives a cubic lattice, within 3%, the viscosity of disordered particles. The kernel's own
-// slope over r² would give it a fifth less.
-INLINE lanes drag_per_length(Lanes3 offset, lanes distance_squared, Lanes3 relative, const Params *params) {
+// slope over r² would give it a fifth less. `parting` is how fast the distance grows, times that distance.
+INLINE lanes drag_per_length(lanes parting, lanes distance_squared, const Params *params) {
     lanes t = closeness(fast_sqrt(distance_squared), params);
-    return -t * t * (dot3(relative, offset) * params->inverse_h) * params->inverse_h;
+    return -t * t * (parting * params->inverse_h) * params->inverse_h;
 }
 
 typedef struct {
@@ -44,16 +44,17 @@ INLINE void add_drag(Drag *drag, Image image, uint i, float4 own, float viscosit
             float4 wall = (float4)(image.flip, 1.0f) * surface[i];
             Lanes4 other_wall = load_lanes(surface, pair.index);
             weight *= visibility_of(pair.offset, wall, other_wall, params).seen;
-            Lanes3 normal = broadcast(wall.xyz), offset = flat_image_offset(pair, wall, other_wall);
-            lanes distance_squared = pair.distance_squared < grid.h_squared ? dot3(offset, offset) : pair.distance_squared;
-            float3 past = velocity - image.flip * solid_velocity;
-            // Each velocity counts from the solid's at its own place, so liquid that turns with it feels nothing.
+            // The drag goes by how fast the image's own distance grows, and acts along that distance's gradient. It then only
+            // ever takes energy, on any curve. Each velocity counts from the solid's at its own place.
+            Lanes3 offset = flat_image_offset(pair, wall, other_wall), past = broadcast(velocity - image.flip * solid_velocity);
+            Lanes3 from_other = add_scaled(pair.offset, -2.0f * wall.w, (Lanes3){other_wall.x, other_wall.y, other_wall.z});
             Lanes3 turning = times_each(image.flip, cross3(broadcast(spin), times_each(image.flip, pair.offset)));
-            Lanes3 sliding = add_scaled(broadcast((1.0f - slip) * past), slip, relative_to_image(past, add_scaled(relative, -1.0f, turning), normal, 1.0f));
-            solid = add_scaled(solid, weight * drag_per_length(offset, distance_squared, sliding, params), offset);
-            stickiness -= weight * drag_per_length(offset, distance_squared, offset, params);
+            lanes parting = dot3(offset, past) - slip * dot3(from_other, add_scaled(add_scaled(past, -1.0f, relative), 1.0f, turning));
+            lanes distance_squared = pair.distance_squared + 4.0f * wall.w * other_wall.w;
+            solid = add_scaled(solid, weight * drag_per_length(parting, distance_squared, params), offset);
+            stickiness -= weight * drag_per_length(distance_squared, distance_squared, params);
         }
-        liquid = add_scaled(liquid, weight * drag_per_length(pair.offset, pair.distance_squared, relative, params), pair.offset);
+        liquid = add_scaled(liquid, weight * drag_per_length(dot3(relative, pair.offset), pair.distance_squared, params), pair.offset);
     }
     if (is_mirrored(image)) drag->tank += image.flip * total3(liquid);
     else drag->liquid += total3(liquid);
@@ -82,9 +83,8 @@ kernel void viscous_stage(const Params params, NEIGHBOUR_ARGUMENTS, global const
     Drag drag = {(float3)(0.0f), (float3)(0.0f), (float3)(0.0f), 0.0f};
     if (OBJECTS && nearest_solid[i] != NO_SOLID) {
         slip = slip_of(nearest_solid[i], &world, &params);
-        // The solid's motion reaches into the liquid as far as its friction goes.
-        spin = (0.5f - 0.5f * slip) * xyz(bodies[nearest_solid[i]].pose.spin);
-        solid_velocity = surface_velocity(nearest_solid[i], here, surface[i], &world, &params) + cross(spin, surface[i].w * surface[i].xyz);
+        spin = xyz(bodies[nearest_solid[i]].pose.spin);
+        solid_velocity = surface_velocity(nearest_solid[i], here, (float4)(0.0f), &world, &params);
         FOR_ITSELF_AND_EACH_IMAGE(here, &params, image) ADD_DRAG(image, true);
         float sticky = stage == stages ? per_step * drag.stickiness : 0.0f;
         push_back(nearest_solid[i], i, here, share * per_step * drag.solid, surface[i].xyz, 0.0f, sticky, &world, &params);
@@ -93,7 +93,7 @@ kernel void viscous_stage(const Params params, NEIGHBOUR_ARGUMENTS, global const
         FOR_EACH_IMAGE(position[afresh(i)].xyz, &params, image) ADD_DRAG(image, false);
     }
 
-    push_tank_back(i, here, share * per_step * drag.tank, &world, &params);
+    push_wall_back(OBJECTS ? nearest_solid[i] : NO_SOLID, i, here, share * per_step * drag.tank, &world, &params);
 
     float4 kicked = velocity[afresh(i)];
     float3 change = per_step * (drag.liquid + drag.tank + drag.solid) / mine.x + (kicked.xyz - sorted_velocity[i].xyz);

@@ -55,13 +55,16 @@ INLINE void collide_with_solids(uint particle, float3 before, float3 *point, flo
         float3 arm = arm_to(*point, body->pose.position, body, params);
         float3 last_arm = arm + (before - *point) + xyz(body->last_move);
         float3 wanted = rotate_back(rotation, arm), reached = wanted;
-        float3 relative = rotate_back(rotation, *velocity - velocity_at(body->pose, arm)), rebounded = relative;
-        float3 normal = walk(rotate_back(quaternion(body->last_rotation), last_arm), &reached, &rebounded, margin,
+        // The walk meets the surface as it lay before, so the velocity is taken in that frame. In the new one, a round solid
+        // that spins would turn each rebound a little.
+        float4 last_rotation = quaternion(body->last_rotation);
+        float3 relative = rotate_back(last_rotation, *velocity - velocity_at(body->pose, arm)), rebounded = relative;
+        float3 normal = walk(rotate_back(last_rotation, last_arm), &reached, &rebounded, margin,
                              &world->solids[solid].form, world, params);
         // Far from any surface the walk only adds rounding, which would keep still water astir.
         if (length_squared(normal) == 0.0f && length_squared(reached - wanted) < 1e-4f * margin * margin) continue;
         *point += rotate_by(rotation, reached - wanted);
-        float3 change = rotate_by(rotation, rebounded - relative);
+        float3 change = rotate_by(last_rotation, rebounded - relative);
         *velocity += change;
         if (length_squared(change) > 0.0f)
             push_back(solid, particle, *point, mass * change, rotate_by(rotation, normal), mass, 0.0f, world, params);

@@ -2,7 +2,8 @@
 // and force probes read them, so action equals reaction. They are in fixed point: integer sums do not depend on their
 // order, so runs still repeat bit for bit.
 #include "lib/team.cl"
-#include "solids/world.cl"
+#include "lib/walls.cl"
+#include "solids/forms.cl"
 
 // Steps in one particle's mass at the speed of sound, and in one particle's mass.
 #define IMPULSE_STEPS 0x1p19f
@@ -63,6 +64,20 @@ INLINE void push_back(uint solid, uint particle, float3 point, float3 change, fl
     add_rounded(sums + 6, MASS_STEPS * (stiff * normal * normal + sticky));
     add_rounded(sums + 14, MASS_STEPS * stiff * normal.yzx * normal.zxy);
     add_rounded(sums + 9, MASS_STEPS * (stiff * row_sums(cross(arm, normal)) + sticky * length_squared(arm)));
+}
+
+// The tank's walls have changed the momentum of a particle that is beside a `solid`, or NO_SOLID. Where that solid covers
+// the nearest wall, as the floor of a thin cup does, it takes the reaction.
+INLINE void push_wall_back(uint solid, uint particle, float3 point, float3 change, const World *world, const Params *params) {
+    if (OBJECTS && solid != NO_SOLID && length_squared(change) > 0.0f && (params->keeps_books || world->solids[solid].mass > 0.0f)) {
+        float3 way = 0.5f * (walls_near(point, params).beyond - point), size = fabs(way);
+        float3 on_wall = point + (size <= fmin(size.yzx, size.zxy) ? way : (float3)(0.0f));
+        if (surface_at(solid, on_wall, 0.0f, false, world, params).distance < 0.5f * LEAST_MARGIN * params->spacing) {
+            push_back(solid, particle, point, change, (float3)(0.0f), 0.0f, 0.0f, world, params);
+            return;
+        }
+    }
+    push_tank_back(particle, point, change, world, params);
 }
 
 INLINE void note_compression(uint solid, uint particle, float compression, const World *world, const Params *params) {

@@ -112,7 +112,7 @@ kernel void map_and_density(const Params params, NEIGHBOUR_ARGUMENTS, global Sta
     // The forces share the reaction of these out over the neighbours.
     float3 own_push = filter + ordering.shared * params.mean_scale * push;
     store_source(i, (float4)(here, pressure * per_square), motion.xyz, stress, -own_push, sources, &grid, &params);
-    if (status->kick > 0.0f) motion.xyz += status->kick * acceleration_by((1.0f - ordering.shared) * push, i, sorted_phase, &params);
+    if (pushing_time(status) > 0.0f) motion.xyz += pushing_time(status) * acceleration_by((1.0f - ordering.shared) * push, i, sorted_phase, &params);
     if (is_poor && pressure < 0.0f) motion.xyz = gripped(motion.xyz, i, phase_of(i, sorted_phase, &params).x, here, surface[i], nearest_solid[i], status->kick, &world, &params);
     position[i] = (float4)(here, pressure / (density * density));
     velocity[i] = (float4)(motion.xyz, density);

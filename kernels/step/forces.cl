@@ -219,7 +219,7 @@ INLINE Sums sum_forces(uint i, float step, float relief, FORCE_ARGUMENTS, global
             push_on(&all, image, i, viscosity, relief, &beside, PASS_FORCES, params);
             if (!is_mirrored(image)) by_neighbours = all.push;
         }
-        push_tank_back(i, position[afresh(i)].xyz, per_step * (all.push - by_neighbours), world, params);
+        push_wall_back(nearest_solid[i], i, position[afresh(i)].xyz, per_step * (all.push - by_neighbours), world, params);
         all.push += exchange_push(nearest_solid[i], i, position[afresh(i)].xyz, beside, step, world, params);
     } else {
         FOR_EACH_IMAGE(position[afresh(i)].xyz, params, image) push_on(&all, image, i, viscosity, relief, 0, PASS_FORCES, params);

@@ -20,7 +20,7 @@ kernel void drift_and_hash(const Params params, const Grid grid, global const St
     float4 place = position[i], before = velocity[i];
     float3 point = place.xyz, after = before.xyz;
     if (id[i] != REMOVED) drift(i, &point, point + status->drift * after, &after, phase_of(i, phase, &params).x, id[i],
-                                OBJECTS && nearest_solid[i] != NO_SOLID, &world, &params);
+                                OBJECTS ? nearest_solid[i] : NO_SOLID, &world, &params);
     float to_exit = distance_to_exit(point, &world, &params);
     if (to_exit < params.h) airless[i] = 0.0f;
     if (id[i] == REMOVED || to_exit < 0.0f) {

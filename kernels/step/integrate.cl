@@ -5,15 +5,15 @@
 
 // Moves a particle to `target`, as far as the walls and solids let it. No step is long enough to
 // reach a solid that the last one did not find near. `mass` is the particle's, over `Params.mass`.
-INLINE void drift(uint i, float3 *position, float3 target, float3 *velocity, float mass, uint id, bool is_near_solid,
+INLINE void drift(uint i, float3 *position, float3 target, float3 *velocity, float mass, uint id, uint nearest_solid,
                   const World *world, const Params *params) {
     float margin = contact_margin(id, params);
     float3 unheld = target, before = *position, arriving = *velocity;
     *velocity = collide(&target, arriving, margin, params);
-    push_tank_back(i, target, mass * (*velocity - arriving), world, params);
+    push_wall_back(nearest_solid, i, target, mass * (*velocity - arriving), world, params);
 #if OBJECTS
     before += PERIODIC ? target - unheld : (float3)(0.0f);
-    if (is_near_solid) collide_with_solids(i, before, &target, velocity, mass, margin, world, params);
+    if (nearest_solid != NO_SOLID) collide_with_solids(i, before, &target, velocity, mass, margin, world, params);
     // Between a solid and the tank, the tank's margin gives way.
     target = into_tank(target, 0.05f * margin, params);
 #endif

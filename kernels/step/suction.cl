@@ -34,6 +34,9 @@
 // The most that the wall's grip accelerates the layer beside it, over the scene's specific energy for each metre of liquid.
 #define GRIP 0.2f
 
+// For how long a step's forces act. Before the run, `step/settle.cl` has drifts with no kick, and takes half of one.
+INLINE float pushing_time(global const Status *status) { return fmax(status->kick, 0.5f * status->drift); }
+
 INLINE float3 in_spacings(float3 offsets, const Params *params) { return params->spacing * params->slope_scale * params->inverse_ro0 * offsets; }
 
 // In a corner of the solids, one image stands for several. That gives the right density but a flat M, so there the

@@ -28,6 +28,8 @@ pub fn for_each_particle<'a>(
     let up = if gravity > 0.0 { -1.0 } else { 1.0 };
     let has_floor = !model.scene.settings.domain.open[axis + if up > 0.0 { 0 } else { 3 }];
     let floor = if has_floor { (up * tank.min[axis]).min(up * tank.max[axis]) } else { f64::NEG_INFINITY };
+    let has_lid = !model.scene.settings.domain.open[axis + if up > 0.0 { 3 } else { 0 }];
+    let lid = has_lid.then_some((up * tank.min[axis]).max(up * tank.max[axis]));
     let (pitch, softness) = (lattice.pitch[axis], gravity.abs() / (live.k * live.sums().response()));
     let heights =
         |span: Range<f64>| (up * span.start).min(up * span.end)..(up * span.start).max(up * span.end);
@@ -43,10 +45,11 @@ pub fn for_each_particle<'a>(
                 )
             })
             .collect();
-        // Liquid that fills a duct to its roof may hang from that. Squeezed, it would come away.
-        let has_roof = |pool: &Range<f64>| {
+        // Liquid that reaches a roof may hang from that. It gets its gradient of pressure, but must not come away.
+        let hangs = |pool: &Range<f64>| {
             let roofs = column.blocked.iter().filter(|span| span.end.is_finite() && span.start.is_finite());
-            roofs.map(|span| heights(span.clone()).start).any(|roof| (roof - pool.end).abs() < pitch)
+            let mut roofs = roofs.map(|span| heights(span.clone()).start).chain(lid);
+            live.air_pressure > 0.0 && roofs.any(|roof| (roof - pool.end).abs() < pitch)
         };
         let layers = |weight: &dyn Fn(usize) -> f64| -> f64 {
             let weighted = column
@@ -65,8 +68,10 @@ pub fn for_each_particle<'a>(
                 let tops = column.blocked.iter().map(|span| heights(span.clone()).end);
                 let base = tops.filter(|&top| top <= height).fold(floor, f64::max);
                 let resting = pools.iter().find(|pool| pool.contains(&height) && pool.start < base + pitch);
-                if let Some(pool) = resting.filter(|pool| !has_roof(pool)) {
-                    point[axis] = up * (base + squeezed(height - base, pool.end - base, softness));
+                if let Some(pool) = resting {
+                    let depth = pool.end - base;
+                    let stretch = if hangs(pool) { depth / squeezed(depth, depth, softness) } else { 1.0 };
+                    point[axis] = up * (base + stretch * squeezed(height - base, depth, softness));
                 }
                 if near_meshes.iter().any(|span| span.contains(&point[axis])) {
                     point = obstacles

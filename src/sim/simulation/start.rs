@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::gpu::{Buffer, Group, Kernel, Program};
 use crate::scene::Phase;
 use crate::sim::model::SPACE;
+use crate::sim::state::Field::{Airless, Id, LeastPressure, NearestSolid, Position, Surface, Velocity};
 use crate::sim::state::particles::CHUNK;
 use crate::sim::state::structs::Status;
 use crate::sim::state::{Field, State, recipe_of};
@@ -49,10 +50,10 @@ impl Simulation {
     pub(super) fn place(&self, first: usize, seeds: &[Seed]) -> Result<()> {
         let (particles, each) = (&self.state.particles, || seeds.iter());
         let phase = |Phase { liquid, dye }| Vec4::new(0.0, 0.0, liquid as f32, dye as f32);
-        particles.write(Field::Position, first, each().map(|seed| seed.position.extend(0.0)))?;
-        particles.write(Field::Velocity, first, each().map(|seed| seed.velocity.extend(0.0)))?;
+        particles.write(Position, first, each().map(|seed| seed.position.extend(0.0)))?;
+        particles.write(Velocity, first, each().map(|seed| seed.velocity.extend(0.0)))?;
         particles.write(Field::Phase, first, each().map(|seed| phase(seed.phase)))?;
-        particles.write(Field::Id, first, (first as u32..).take(seeds.len()))
+        particles.write(Id, first, (first as u32..).take(seeds.len()))
     }
 
     /// Settles the liquid around the solids, finds the density, then gives leapfrog its half kick.
@@ -95,7 +96,7 @@ impl Simulation {
         let [settle, swap] = ["settle", "swap_velocities"].map(|name| Kernel::new(&program, name, "start"));
         let (settle, swap) = (settle?, swap?);
         let swap_velocities = |State { status, particles: p, in_use, .. }: &State| {
-            swap.launch(*in_use, &[status, &p[Field::Id], &p[Field::Velocity], &kept])
+            swap.launch(*in_use, &[status, &p[Id], &p[Velocity], &kept])
         };
         self.set_step(self.state.params.sound_step, 0.0)?;
         swap_velocities(&self.state)?;
@@ -103,22 +104,14 @@ impl Simulation {
         let damping = (SETTLING_DAMPING / across) as f32;
         for _ in 0..(SETTLING_STEPS * across) as usize {
             let (state, p) = (&self.state, &self.state.particles);
-            let fields = Group(
-                [
-                    Field::Position,
-                    Field::Surface,
-                    Field::NearestSolid,
-                    Field::Phase,
-                    Field::Id,
-                    Field::Airless,
-                    Field::Velocity,
-                ]
-                .map(|field| &p[field] as _),
+            let from = Group(
+                [Position, Surface, NearestSolid, Field::Phase, Id, Airless].map(|field| &p[field] as _),
             );
+            let (own, to) = (Group([&damping, &resting, &ways]), Group([&p[Velocity], &p[LeastPressure]]));
             self.step.drift_and_find_density(state)?;
             settle.launch(
                 state.in_use,
-                &[&state.neighbours(), &state.world.arguments(), &damping, &resting, &ways, &fields],
+                &[&state.neighbours(), &state.world.arguments(), &own, &from, &state.sources, &to],
             )?;
         }
         self.read_status()?;
