@@ -12,9 +12,11 @@ INLINE void rebound(float3 *velocity, float3 normal, const Params *params) {
 // Walks from `from` toward `to` in the shape's frame, sliding along what is in the way. No stride is
 // as long as the distance to the nearest surface, so none can cross it. `velocity`, relative to the
 // solid, rebounds from each surface that is met. Returns the last of their normals, or zero.
-INLINE float3 walk(float3 from, float3 *to, float3 *velocity, float margin, global const Form *form, const World *world,
+// The solid makes the small `turn` meanwhile, and `velocity` stays in its frame at the start. A normal that did not turn
+// with it would let a round solid that spins drag the liquid round.
+INLINE float3 walk(float3 from, float3 *to, float3 *velocity, float3 turn, float margin, global const Form *form, const World *world,
                    const Params *params) {
-    float3 left = *to - from, hit = 0.0f;
+    float3 start = from, path = *to - from, left = path, hit = 0.0f;
     for (int stride = 0; stride < MAX_STRIDES; stride++) {
         Surface surface = surface_of(form, from, 0.0f, false, world, params);
         // Only a particle that something has squeezed in lies this deep. It goes straight out.
@@ -31,7 +33,8 @@ INLINE float3 walk(float3 from, float3 *to, float3 *velocity, float margin, glob
         if (short_by > 0.0f && length_squared(surface.normal) > 0.0f) {
             left += short_by * surface.normal;
             hit = surface.normal;
-            rebound(velocity, hit, params);
+            float done = saturated(dot(from - start, path) / (length_squared(path) + 1e-30f));
+            rebound(velocity, unit(hit + done * cross(turn, hit)), params);
         }
         float length = native_sqrt(length_squared(left)), safe = 0.9f * surface.distance;
         float3 move = length <= safe ? left : left * (safe / length);
@@ -55,11 +58,9 @@ INLINE void collide_with_solids(uint particle, float3 before, float3 *point, flo
         float3 arm = arm_to(*point, body->pose.position, body, params);
         float3 last_arm = arm + (before - *point) + xyz(body->last_move);
         float3 wanted = rotate_back(rotation, arm), reached = wanted;
-        // The walk meets the surface as it lay before, so the velocity is taken in that frame. In the new one, a round solid
-        // that spins would turn each rebound a little.
-        float4 last_rotation = quaternion(body->last_rotation);
+        float4 last_rotation = quaternion(body->last_rotation), turned = compose((float4)(-last_rotation.xyz, last_rotation.w), rotation);
         float3 relative = rotate_back(last_rotation, *velocity - velocity_at(body->pose, arm)), rebounded = relative;
-        float3 normal = walk(rotate_back(last_rotation, last_arm), &reached, &rebounded, margin,
+        float3 normal = walk(rotate_back(last_rotation, last_arm), &reached, &rebounded, 2.0f * turned.w * turned.xyz, margin,
                              &world->solids[solid].form, world, params);
         // Far from any surface the walk only adds rounding, which would keep still water astir.
         if (length_squared(normal) == 0.0f && length_squared(reached - wanted) < 1e-4f * margin * margin) continue;

@@ -39,6 +39,19 @@ fn a_container_of_any_shape_bears_its_waters_weight_and_has_its_pressure_on_its_
 }
 
 #[test]
+fn a_thin_cup_that_stands_on_the_floor_bears_all_of_its_water() {
+    let text = "domain.max = [0.3, 0.3, 0.3]\nfluid.spacing = 0.02\nfill = [{ share = 0.5 }]\n\
+                solid = [{ name = 'cup', hollow = true, from = [0.15, 0, 0.15], to = [0.15, 0.25, 0.15], radius = 0.1 }]\n\
+                probe = [{ kind = 'totals' }, { kind = 'force', solid = 'cup' }]";
+    let rows = rows_of(text, &[], 0.6);
+    assert_within(
+        "the force on it, over the weight",
+        -mean(rows.iter().map(|row| row[8] / (9.81 * row[1]))) - 1.0,
+        0.01,
+    );
+}
+
+#[test]
 fn the_liquids_momentum_changes_by_gravity_and_the_probed_forces_in_random_scenes() {
     let mut random = fastrand::Rng::with_seed(16);
     for liquid in [

@@ -26,7 +26,7 @@ fn difference(a: &[u8], b: &[u8]) -> (f64, f64) {
     (mean(squares.iter().copied()), squares.into_iter().fold(0.0, f64::max))
 }
 
-/// The references are an H100's, from before the splash, which differs between devices. To renew one, run the command that a failure prints.
+/// The references are from before the splash, which differs between devices. To renew one, run the command that a failure prints.
 #[test]
 fn each_style_matches_its_reference() {
     for style in ["water", "traced", "particles"] {

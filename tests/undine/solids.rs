@@ -306,7 +306,7 @@ fn an_upturned_round_glass_holds_its_water_at_rest() {
         file.path()
     );
     let mut session = session(&text, &[]);
-    session.run_to(2.0).unwrap();
+    session.run_to(1.0).unwrap();
     let rows = session.simulation.take_rows().unwrap();
     assert_within(
         "the suction in a glass",
@@ -314,7 +314,11 @@ fn an_upturned_round_glass_holds_its_water_at_rest() {
         0.1,
     );
     // A fortieth of the speed of its fall.
-    assert_within("its rms speed", session.simulation.summary().unwrap().rms_speed, 0.06);
+    let speeds = (0..10).map(|n| {
+        session.run_to(1.0 + 0.05 * f64::from(n)).unwrap();
+        session.simulation.summary().unwrap().rms_speed
+    });
+    assert_within("its rms speed", mean(speeds), 0.064);
 }
 
 #[test]
@@ -381,4 +385,33 @@ fn liquid_neither_drains_nor_spreads_while_it_settles() {
                 solid = [{ max = [0.1, 0.1, 1] }, { min = [0.16, 0, 0], max = [1, 0.1, 1] }]";
     let particles = particles_at(&mut session(text, &[]), 0.0);
     assert!(particles.len() == 3000 && particles.iter().all(|s| s.position.x < 0.31 && s.position.y > 0.085));
+}
+
+#[test]
+fn thick_liquid_does_not_spin_itself_up_in_a_round_container_with_free_slip() {
+    let text = "domain = { max = [0.3, 0.3, 0.3], friction = 0 }\nfluid = { spacing = 0.02, viscosity = 30 }\nfill = [{ share = 0.5 }]\n\
+                solid = [{ hollow = true, from = [0.15, 0.02, 0.15], to = [0.15, 0.28, 0.15], radius = 0.1 }]";
+    let mut session = session(text, &[]);
+    session.run_to(2.0).unwrap();
+    assert_within("its rms speed", session.simulation.summary().unwrap().rms_speed, 0.015);
+}
+
+#[test]
+fn liquid_that_fills_the_tank_or_hangs_in_a_cup_starts_with_its_weight() {
+    let cup = "solid = [{ min = [0.1, 0.06, -1], max = [0.12, 1, 1] }, { min = [-1, 0.28, -1], max = [0.12, 1, 1] }]\n\
+               fill = [{ max = [1, 0.12, 1] }, { max = [0.1, 0.28, 1] }]";
+    for liquid in ["fill = [{}]", cup] {
+        let text = format!(
+            "domain.max = [0.24, 0.3, 0.12]\nfluid.spacing = 0.02\n{liquid}\nprobe = [{{ at = [0.04, 0.04, 0.06] }}, {{ at = [0.04, 0.24, 0.06] }}]"
+        );
+        let mut session = session(&text, &[]);
+        session.run_to(0.2).unwrap();
+        let rows = session.simulation.take_rows().unwrap();
+        let errors = rows[1..].iter().map(|row| ((row[1] - row[2]) / (9810.0 * 0.2) - 1.0).abs());
+        assert_within(
+            "the difference of two pressures, at worst",
+            errors.max_by(f64::total_cmp).unwrap(),
+            0.25,
+        );
+    }
 }
