@@ -125,6 +125,15 @@ impl Reference<'_> {
         self.particles.iter().map(disorder).collect()
     }
 
+    /// What gives a layer that slides at `speed` the stress of u⁺ = 8.3 y⁺^(1/7), if that is more than the laminar one.
+    fn wall_viscosity(&self, speed: f64) -> f64 {
+        let live = &self.simulation.live;
+        let (viscosity, height) = (live.liquids[0].viscosity, live.spacing / 2.0);
+        let friction_speed =
+            (speed / 8.3 * (viscosity / (live.ro0 * height)).powf(1.0 / 7.0)).powf(7.0 / 8.0);
+        (live.ro0 * friction_speed.powi(2) * height / speed).max(viscosity)
+    }
+
     /// Each acceleration, and the sum of its terms' sizes, which is what rounding errors scale with.
     pub fn accelerations(&self, moments: &[(DMat3, DVec3)], least_pressures: &[f32]) -> Vec<(DVec3, f64)> {
         let (all, h, live) = (self.with_images(true), self.h(), &self.simulation.live);
@@ -160,7 +169,12 @@ impl Reference<'_> {
                 } else {
                     0.0
                 };
-                let shear = relief(me) * 2.0 * live.liquids[0].viscosity / live.ro0.powi(2);
+                let viscosity = if other.flip == DVec3::ONE {
+                    live.liquids[0].viscosity
+                } else {
+                    self.wall_viscosity((me.velocity * other.flip.max(DVec3::ZERO)).length())
+                };
+                let shear = relief(me) * 2.0 * viscosity / live.ro0.powi(2);
                 let terms = [
                     own_stress * offset,
                     stress * offset,

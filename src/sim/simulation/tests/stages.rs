@@ -17,7 +17,7 @@ const COUNT: usize = 1500;
 /// Random particles: `piled` of them within one h of a corner, the rest within `reach` of it.
 fn cloud(device: &Device, seed: u64, set: &[&str], reach: f64, piled: usize, map_words: usize) -> Simulation {
     let text = "domain.max = [0.2, 0.11, 0.1]\ndomain.friction = 0.8\ndomain.speed_loss = 0.25\n\
-                fluid = { spacing = 0.01, viscosity = 0.5, k = 50 }\n[[fill]]\nmax = [0.1, 0.1, 0.1]";
+                fluid = { spacing = 0.01, viscosity = 0.05, k = 50 }\n[[fill]]\nmax = [0.1, 0.1, 0.1]";
     let set: Vec<_> = set.iter().map(|set| set.to_string()).collect();
     let mut model = Model::new(&Scene::parse("cloud", text, &set).unwrap(), 0).unwrap();
     model.supply.capacity = COUNT as u64;
