@@ -303,8 +303,8 @@ fn a_ball_sinks_through_oil_at_stokess_speed() {
     let walls = (1.0 - 2.105 * width + 2.0865 * width.powi(3) - 1.7068 * width.powi(5))
         / (1.0 - 0.75857 * width.powi(5));
     let exact = walls * 2.0 / 9.0 * 150.0 * 9.81 * radius * radius / 0.373;
-    let [early, late] = [0.3, 1.0].map(|time| pose_at(&mut session, 0, time).center.y);
-    assert_within("a ball's speed in oil", (early - late) / 0.7 / exact - 1.0, 0.15);
+    let [early, late] = [0.2, 0.6].map(|time| pose_at(&mut session, 0, time).center.y);
+    assert_within("a ball's speed in oil", (early - late) / 0.4 / exact - 1.0, 0.15);
 }
 
 #[test]
