@@ -64,5 +64,5 @@ for frame in [0, len(poses) - 1]:
 
 solid = meshio.read(folder / about["solids"][0]["file"])
 assert np.isclose(volume_of(solid), 0.05**3)
-assert np.isclose(float(poses[-1]["solid_0.x"]), 0.05 * np.sin(2 * np.pi * float(poses[-1]["t"]) / 4), atol=1e-5)
+assert np.isclose(float(poses[-1]["solid_paddle.x"]), 0.05 * np.sin(2 * np.pi * float(poses[-1]["t"]) / 4), atol=1e-5)
 assert by_vtk(folder / "foam_0000.ply").GetNumberOfPoints() == 0

@@ -24,6 +24,7 @@ pub fn main(arguments: Arguments) -> Result<()> {
     show_while("Checking the solids", || Plan::new(&model))?;
     let live = LiveValues::new(&model);
     let (bytes, step) = (Footprint::new(&model).bytes(), Schedule::new(&model, &live).first_step);
+    let bodies = model.scene.solids.iter().filter_map(|solid| Some((&solid.name, solid.body.as_ref()?)));
     let json = json!({
         "scene": model.scene.name(),
         "particles": model.particles,
@@ -34,12 +35,12 @@ pub fn main(arguments: Arguments) -> Result<()> {
         "m": model.mass,
         "h": live.h(),
         "k": live.k,
+        "bodies": Vec::from_iter(bodies.clone().map(|(name, body)| json!({ "name": name, "mass": body.mass, "volume": body.volume }))),
     });
-    let has_hills = model
-        .scene
-        .objects
-        .iter()
-        .any(|object| matches!(model.scene.shape_of(object.id), Some(Shape::Terrain(_))));
+    let shapes = || model.scene.objects.iter().filter_map(|object| model.scene.shape_of(object.id));
+    let has_hills = shapes().any(|shape| matches!(shape, Shape::Terrain(_)));
+    let has_fields =
+        model.has_objects() && (has_hills || shapes().any(|shape| matches!(shape, Shape::Mesh(_))));
     // Only a device can raise the hills, so the count takes them as flat.
     let about = if has_hills { "about " } else { "" };
     let emitted = if model.scene.emitters.is_empty() {
@@ -58,11 +59,14 @@ pub fn main(arguments: Arguments) -> Result<()> {
         format!(
             "memory     {}{}",
             text::bytes(bytes),
-            if model.has_objects() { ", and a field for each mesh or terrain" } else { "" }
+            if has_fields { ", and a field for each mesh or terrain" } else { "" }
         ),
         format!("time step  {} s, so {} steps per simulated second", short(step), short(step.recip())),
         format!("h          {} m", short(live.h())),
         format!("k          {} m²/s², so sound goes at {} m/s", short(live.k), short(live.k.sqrt())),
     ];
-    arguments.format.print(&json, lines.join("\n"))
+    let bodies = bodies.map(|(name, body)| {
+        format!("body       {name}: {} kg, and {} m³ to displace", short(body.mass), short(body.volume))
+    });
+    arguments.format.print(&json, Vec::from_iter(lines.into_iter().chain(bodies)).join("\n"))
 }

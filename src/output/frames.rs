@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::column::Column;
 use super::folder::Ledger;
-use super::{TableFile, particles, ply, solids, surface};
+use super::{TableFile, particles, ply, surface};
 use crate::error::Result;
 use crate::files::write_atomically;
 use crate::geometry::Bounds;
@@ -60,8 +60,8 @@ pub fn has_series(output: &Output) -> bool {
     output.particle_format == ParticleFormat::Vtk
 }
 
-pub fn pose_columns(solid_count: usize) -> Vec<String> {
-    let owners = ["tank".to_owned()].into_iter().chain((0..solid_count).map(solids::stem));
+pub fn pose_columns(stems: Vec<String>) -> Vec<String> {
+    let owners = ["tank".to_owned()].into_iter().chain(stems);
     owners
         .flat_map(|owner| ["x", "y", "z", "qx", "qy", "qz", "qw"].map(|part| format!("{owner}.{part}")))
         .collect()

@@ -31,6 +31,8 @@ impl TableFile {
 /// What a table starts with: its header, and the rows of the run so far.
 pub(super) struct KeptRows {
     header: Vec<String>,
+    /// The [`Self::heading`] of a file that has the same columns under other names.
+    former_heading: Option<String>,
     pub times: Vec<f64>,
     /// With those after the ones that are kept.
     pub rows_in_file: usize,
@@ -41,7 +43,12 @@ pub(super) struct KeptRows {
 impl KeptRows {
     pub fn none(names: impl IntoIterator<Item = String>) -> Self {
         let header = ["t".to_owned()].into_iter().chain(names.into_iter().map(as_text)).collect();
-        Self { header, times: Vec::new(), rows_in_file: 0, values: Vec::new() }
+        Self { header, former_heading: None, times: Vec::new(), rows_in_file: 0, values: Vec::new() }
+    }
+
+    /// It also reads a file that has the header of `former`.
+    pub fn once(self, former: Self) -> Self {
+        Self { former_heading: Some(former.heading()), ..self }
     }
 
     /// The header, in a form that a spreadsheet's saving does not change.
@@ -58,8 +65,8 @@ impl KeptRows {
         if text.trim().is_empty() {
             return Ok(self);
         }
-        let own = self.heading();
-        let rows = Table::rows_under(&text, &|row| heading(Table::filled(row)) == own);
+        let own = [Some(self.heading()), self.former_heading.clone()];
+        let rows = Table::rows_under(&text, &|row| own.contains(&Some(heading(Table::filled(row)))));
         let mut rows =
             rows.ok_or_else(|| refuse(format!("its header is not {}", self.header.join(","))))?.peekable();
         let mut before: Option<f64> = None;

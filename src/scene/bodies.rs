@@ -69,16 +69,18 @@ impl Spring {
 
 /// `None` for a solid that has neither a density nor a mass. `scene` has its fills.
 pub(super) fn read(fields: &Fields, shape: &Shape, hollow: bool, scene: &Scene) -> Result<Option<FreeBody>> {
-    let amount = |name, unit, range, help| {
-        fields.get(Key::new(name, unit, Kind::NumberOrAuto(range), help), None::<f64>)
-    };
-    let density = amount(
+    let density = fields.optional(
         "density",
         "kg/m³",
         Range::new(1e-3, 1e6),
         "Makes it a free body. Without it or a mass, it is fixed or follows its motion.",
     )?;
-    let mass = amount("mass", "kg", Range::new(1e-15, 1e15), "Makes it a free body, in place of a density.")?;
+    let mass = fields.optional(
+        "mass",
+        "kg",
+        Range::new(1e-15, 1e15),
+        "Makes it a free body, in place of a density.",
+    )?;
     // What sticks out along an axis that it spans is the same body again.
     let share_in_period =
         DVec3::select(spanned_axes(shape, scene), scene.tank().size() / shape.bounds().size(), DVec3::ONE)
@@ -140,6 +142,16 @@ pub(super) fn read(fields: &Fields, shape: &Shape, hollow: bool, scene: &Scene) 
             "lock",
             "a body on a hinge can only turn",
             "lock `rx`, `ry` or `rz`, or take out `hinge`",
+        ));
+    }
+    // A flat plate is at the limit, and its figures may be rounded. The moments about a locked axis do not count.
+    let turns_freely = hinge.is_none() && !locked[1].any();
+    if turns_freely && inertia.is_some_and(|moments| moments.max_element() > 0.505 * moments.element_sum()) {
+        let message = "no body has these moments of inertia: one is more than the other two together";
+        return Err(fields.refuse(
+            "inertia",
+            message,
+            "give the moments about x, y and z through its centre of mass, in kg·m²",
         ));
     }
     let velocity = vector("velocity", "m/s", 1e4, "Of its centre of mass, at the start.")?;
@@ -230,8 +242,7 @@ pub(super) fn spring(fields: &Fields, scene: &Scene) -> Result<Spring> {
         fields.get(Key::new(name, unit, Kind::Number(Range::new(0.0, 1e15)), help), usual)
     };
     let help = "At which it has no force. Without it, the length that it starts with.";
-    let length =
-        fields.get(Key::new("length", "m", Kind::NumberOrAuto(Range::new(0.0, 1e9)), help), None::<f64>)?;
+    let length = fields.optional("length", "m", Range::new(0.0, 1e9), help)?;
     Ok(Spring {
         solid,
         at,

@@ -131,6 +131,17 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// A number that may be left out, or be `"auto"`.
+    pub fn optional(
+        &self,
+        name: &'static str,
+        unit: &'static str,
+        range: Range,
+        help: &'static str,
+    ) -> Result<Option<f64>> {
+        self.get(Key::new(name, unit, Kind::NumberOrAuto(range), help), None)
+    }
+
     pub fn get<T: Stored>(&self, key: Key, mut default: T) -> Result<T> {
         default.assign(self.value(key, default.to_value())?);
         Ok(default)

@@ -111,13 +111,16 @@ pub(super) fn fill(fields: &Fields, liquids: &[String], tank: Bounds) -> Result<
 }
 
 fn amount(fields: &Fields) -> Result<Option<Amount>> {
-    let number = |name, unit, range, help| {
-        fields.get(Key::new(name, unit, Kind::NumberOrAuto(range), help), None::<f64>)
-    };
-    let volume =
-        number("volume", "m³", Range::new(0.0, 1e27), "Fills its shape from the bottom with this much.")?;
-    match (volume, number("share", "", SHARE, "Fills this share of the room in its shape, from the bottom.")?)
-    {
+    let volume = fields.optional(
+        "volume",
+        "m³",
+        Range::new(0.0, 1e27),
+        "Fills its shape from the bottom with this much.",
+    )?;
+    match (
+        volume,
+        fields.optional("share", "", SHARE, "Fills this share of the room in its shape, from the bottom.")?,
+    ) {
         (Some(_), Some(_)) => {
             Err(fields.refuse("share", "it has both a volume and a share", "take out one of them"))
         }
@@ -138,15 +141,8 @@ pub(super) fn solid(fields: &Fields, scene: &Scene) -> Result<Solid> {
             "take out `hollow`, and give a fill that lies within the cup's outer side",
         ));
     }
-    let friction = fields.get(
-        Key::new(
-            "friction",
-            "",
-            Kind::NumberOrAuto(SHARE),
-            "From 0 (free slip) to 1 (no slip). Without it, that of the tank's walls.",
-        ),
-        None,
-    )?;
+    let help = "From 0 (free slip) to 1 (no slip). Without it, that of the tank's walls.";
+    let friction = fields.optional("friction", "", SHARE, help)?;
     let body = bodies::read(fields, &shape, hollow, scene)?.map(Arc::new);
     let motion = if body.is_none() || fields.has("motion") {
         motion::read(fields, shape.bounds().center())?
@@ -181,8 +177,7 @@ pub(super) fn emitter(fields: &Fields, liquids: &[String], tank: Bounds) -> Resu
     let speed =
         fields.get(Key::new("speed", "m/s", Kind::Number(Range::new(0.0, 1e4)), "The jet's speed."), 2.0)?;
     let start = fields.get(Key::new("start", "s", Kind::Number(TIME), "When it opens."), 0.0)?;
-    let stop: Option<f64> = fields
-        .get(Key::new("stop", "s", Kind::NumberOrAuto(TIME), "When it closes. Without it, never."), None)?;
+    let stop = fields.optional("stop", "s", TIME, "When it closes. Without it, never.")?;
     if stop.is_some_and(|stop| stop < start) {
         return Err(fields.refuse("stop", "it stops before it starts", "make `stop` later than `start`"));
     }

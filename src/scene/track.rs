@@ -74,8 +74,7 @@ pub(super) fn read(fields: &Fields) -> Result<(Arc<[Waypoint]>, Vec<String>)> {
     let file = fields.file("A CSV file: t, then any of x, y, z, rx, ry, rz, vx, vy, vz, ax, ay, az.")?;
     let names = fields.names("columns", "Names its columns in place of a header; \"-\" leaves one out.")?;
     let help = "The table's t at which the run starts. Without it 0, or the first t if that is Unix time.";
-    let time_zero: Option<f64> =
-        fields.get(Key::new("time_zero", "s", Kind::NumberOrAuto(CLOCK), help), None)?;
+    let time_zero = fields.optional("time_zero", "s", CLOCK, help)?;
     let help = "Wrapped angles take the shorter way from row to row. Others turn by the whole difference.";
     let angles = fields.word("angles", &["auto", "wrapped", "unwrapped"], "auto", help)?;
     let help = "A smooth path has no jolt at its rows, and passes near them. Without it, ten rows or more are smooth.";

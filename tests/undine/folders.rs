@@ -404,3 +404,44 @@ fn a_shorter_series_of_pictures_deletes_only_undines_own() {
             && folder.read("f_04.png") == "mine"
     );
 }
+
+#[test]
+fn files_and_columns_have_the_solids_names_as_far_as_any_file_system_takes_them() {
+    let folder = Folder::new();
+    let names = ["Boat", "boat", "../a b:=1", "3", "", &"ü".repeat(200)];
+    let solids = names.map(|name| {
+        let name = if name.is_empty() { String::new() } else { format!("name = '{name}', ") };
+        format!("{{ {name}center = [1, 0.8, 0.3], radius = 0.1 }}")
+    });
+    folder.write("config.toml", &format!("fluid.particles = 200\nsolid = [{}]", solids.join(", ")));
+    folder.run("run --seconds 0 --out a");
+    let (files, poses) = (folder.files("a"), folder.read("a/poses.csv"));
+    for stem in ["Boat", "boat_1", "___a_b__1", "3", "4", &"ü".repeat(48)] {
+        assert!(
+            files.contains_key(&format!("solid_{stem}.ply"))
+                && poses.contains(&format!("\"solid_{stem}.qw\"")),
+            "{stem}"
+        );
+    }
+}
+
+/// As the first release left it, with no list.
+#[test]
+fn a_run_goes_on_in_a_folder_whose_poses_number_a_named_solid() {
+    let folder = Folder::new();
+    folder.write("config.toml", &SCENE.replace("{ center", "{ name = 'ball', center"));
+    folder.run("run --seconds 0.05 --out a");
+    let rows = folder.read("a/poses.csv").lines().skip(1).map(String::from).collect::<Vec<_>>();
+    for name in ["a/poses.csv", "a/scene.json"] {
+        folder.write(name, &folder.read(name).replace("solid_ball", "solid_0"));
+    }
+    std::fs::rename(folder.path("a/solid_ball.ply"), folder.path("a/solid_0.ply")).unwrap();
+    std::fs::remove_file(folder.path("a").join(LIST)).unwrap();
+    folder.run("resume a/checkpoint.undine --seconds 0.1 --out a");
+    let poses = folder.read("a/poses.csv");
+    assert!(
+        poses.contains("solid_ball.x")
+            && rows[..2].iter().all(|row| poses.contains(row))
+            && poses.lines().count() > rows.len() + 1
+    );
+}

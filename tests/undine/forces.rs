@@ -99,13 +99,16 @@ fn a_ball_that_sinks_through_honey_is_borne_by_its_weight() {
 
 #[test]
 fn liquid_starts_with_its_tank_and_presses_on_a_baffled_one_that_brakes() {
+    let corners = [[0.15, 0.04, -1.0], [0.15, 1.0, -1.0], [0.15, 1.0, 1.0], [0.15, 0.04, 1.0]];
+    let baffle = temporary("baffle.obj", &obj(&corners, &[vec![0, 1, 2, 3]]));
     let tank = |table: &str, seconds| {
         let log = temporary("log.csv", table);
         let text = format!(
             "domain = {{ max = [0.3, 0.3, 0.1], motion = {{ file = {:?} }} }}\nfluid = {{ spacing = 0.0167, viscosity = 3 }}\n\
-             fill = [{{ volume = 0.003 }}]\nsolid = [{{ name = 'baffle', min = [0.14, 0.04, -1], max = [0.16, 1, 1] }}]\n\
+             fill = [{{ volume = 0.003 }}]\nsolid = [{{ name = 'baffle', file = {:?} }}]\n\
              probe = [{{ kind = 'force' }}, {{ kind = 'force', solid = 'baffle' }}]",
-            log.path()
+            log.path(),
+            baffle.path()
         );
         Vec::from_iter(rows_of(&text, &[], seconds).iter().map(|row| row[1] + row[4]))
     };
@@ -185,6 +188,7 @@ fn keys_of_a_body_that_contradict_it_are_refused() {
     for (keys, cause) in [
         ("hinge = { at = [0.5, 0.5, 0.3] }, lock = ['y']", "can only turn"),
         ("center_of_mass = [0, -0.05, 0]", "far outside"),
+        ("inertia = [0.001, 0.001, 0.003]", "the other two together"),
     ] {
         let text = format!("solid = [{{ center = [0.8, 0.5, 0.3], radius = 0.1, mass = 1, {keys} }}]");
         let file = temporary("config.toml", &text);

@@ -2,10 +2,10 @@
 
 use super::{Entry, Ledger, PROBES, RunFolder};
 use crate::error::Result;
-use crate::output::TableFile;
 use crate::output::frames::{self, POSES, frame_number};
 use crate::output::table::{KeptRows, cannot_go_on};
 use crate::output::times::first_after;
+use crate::output::{TableFile, solids};
 use crate::scene::{Probe, Scene};
 
 /// A table as far as the checkpoint.
@@ -25,8 +25,8 @@ pub fn empty_probes(scene: &Scene) -> Option<KeptRows> {
     (!scene.probes.is_empty()).then(|| KeptRows::none(scene.probes.iter().flat_map(Probe::columns)))
 }
 
-pub fn empty_poses(solid_count: usize) -> KeptRows {
-    KeptRows::none(frames::pose_columns(solid_count))
+pub fn empty_poses(stems: Vec<String>) -> KeptRows {
+    KeptRows::none(frames::pose_columns(stems))
 }
 
 impl RunFolder {
@@ -41,7 +41,10 @@ impl RunFolder {
             self.earlier.iter().filter(|_| self.goes_on).filter_map(|entry| frame_number(&entry.name));
         let frames = numbers.max().map_or(0, |last| last + 1);
         let from = |start| {
-            let poses = self.so_far(POSES, empty_poses(scene.solids.len()), fps, start, until)?;
+            // The first release numbered the solids.
+            let empty = empty_poses(solids::stems(scene))
+                .once(empty_poses(solids::numbered_stems(scene.solids.len())));
+            let poses = self.so_far(POSES, empty, fps, start, until)?;
             let (rows, first) =
                 (poses.rows.rows_in_file, poses.rows.times.iter().find(|time| Some(**time) > start));
             let has_lost_its_start = match (first, start) {

@@ -10,9 +10,9 @@ use super::tables::{empty_poses, empty_probes};
 use super::unedited::{is_path, is_unedited};
 use super::{CHECKPOINT, Entry, MAX_BYTES, PROBES, SCENE, TITLES};
 use crate::files;
+use crate::output::archive;
 use crate::output::frames::{self, POSES, SERIES};
 use crate::output::solids::DESCRIPTION;
-use crate::output::{archive, solids};
 use crate::scene::{Location, Scene, SceneSource};
 
 /// In a checkpoint of format 1, as the first release wrote it.
@@ -98,13 +98,15 @@ impl Traces<'_> {
     /// And the files that go with them, by the `[output]` keys at the start and at the end.
     fn frames(&self, at_start: &Value, at_end: &Value) -> Vec<Entry> {
         let Some(about) = &self.description else { return Vec::new() };
-        let solid_count = items(&about["solids"]).count();
+        let stems = Vec::from_iter(
+            items(&about["solids"]).map(|solid| solid["pose"].as_str().unwrap_or_default().to_owned()),
+        );
         // A row is written after its frame's files, so a killed run has one frame more than rows.
         let count = text(&self.folder.join(POSES)).map_or(0, |poses| poses.lines().count());
         let (mut fixed, mut names) = (BTreeSet::from([DESCRIPTION.into()]), BTreeSet::from([SERIES.into()]));
         for output in [at_start, at_end] {
             let mesh_format = output["mesh_format"].as_str().unwrap_or_default();
-            fixed.extend((0..solid_count).map(|solid| format!("{}.{mesh_format}", solids::stem(solid))));
+            fixed.extend(stems.iter().map(|stem| format!("{stem}.{mesh_format}")));
             for (stem, extension) in series(output, about) {
                 names.extend((0..count).map(|number| frames::name(stem, number, extension)));
             }
@@ -112,7 +114,7 @@ impl Traces<'_> {
         // The first release wrote no poses while it wrote no frames.
         let rows_after = self.rows_after.filter(|_| series(at_start, about).next().is_some());
         (fixed.iter().filter_map(|name| Entry::of_file(self.folder, name)))
-            .chain([Entry::of_table(POSES, &empty_poses(solid_count), rows_after)])
+            .chain([Entry::of_table(POSES, &empty_poses(stems), rows_after)])
             .chain(names.iter().map(|name| Entry::new(name)))
             .filter(Entry::is_in_its_folder)
             .collect()
