@@ -83,7 +83,7 @@ kernel void move_foam(const Params params, NEIGHBOUR_ARGUMENTS, global const Sta
     float sum = total(weights), wetness = params.density_scale * sum * params.inverse_ro0;
     float3 gravity = apparent_gravity(point, speed, status);
     uchar nearest;
-    float to_solid = OBJECTS ? locate(point, false, &nearest, &world, &params).w : MAXFLOAT;
+    float to_solid = OBJECTS ? locate(point, &nearest, &world, &params).w : MAXFLOAT;
     if (wetness < SPRAY_BELOW) {
         speed += seconds * gravity;
         life -= 3.0f * elapsed / LONGEST_LIFE;

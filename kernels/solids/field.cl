@@ -6,6 +6,11 @@
 // A node has its full weight one over this many cells in front of its surface.
 #define FADE_RATE 0.6f
 
+// Particles lie along a wall in layers, about 0.86 spacings apart. Round a bulge each layer then has more room than the
+// slab that it stands for, by the midpoint rule's error, and the solid would displace too little. So the wall that the
+// liquid feels lies out by this many square spacings, times the sum of its two curvatures.
+#define LAYERING (0.86f * 0.86f / 24.0f)
+
 // The first of the 27 nodes around the cell that holds `point`, or BRICK_OUTSIDE or BRICK_INSIDE.
 INLINE int node_before(float3 point, global const Form *form, const World *world, const Params *params,
                        float3 *in_cell) {
@@ -62,15 +67,20 @@ INLINE Surface field_surface(float3 point, bool exact, global const Form *form, 
     int first = node_before(point, form, world, params, &in_cell);
     if (first < 0) return (Surface){(float3)(0.0f), first == BRICK_INSIDE ? -NO_SURFACE.distance : NO_SURFACE.distance};
     float4 blend = 0.0f, off_centre = 0.0f;
-    FOR_EACH_SHARE(share, blend += share.weight * share.node; off_centre += share.weight * (float4)(share.offset, 1.0f);)
+    float carried = 0.0f;
+    FOR_EACH_SHARE(share, blend += share.weight * share.node; off_centre += share.weight * (float4)(share.offset, 1.0f);
+                   carried += share.weight * dot(share.node.xyz, share.offset);)
     float per_weight = 1.0f / off_centre.w;
     blend *= per_weight;
     off_centre *= per_weight;
-    float distance = blend.w + dot(blend.xyz, off_centre.xyz);
+    float plain = blend.w + dot(blend.xyz, off_centre.xyz);
+    // The spline's variance is a quarter, so this is a quarter of the curvatures' sum. The blend wears a bulge down by half of it.
+    float bulge = dot(blend.xyz, off_centre.xyz) - per_weight * carried, spacing = params->spacing * params->inverse_field_cell;
+    float restored = bulge > 0.0f ? 0.5f + 4.0f * LAYERING * spacing * spacing : 0.0f, distance = plain - restored * bulge;
     float3 bend = 0.0f;
     if (exact) {
-        FOR_EACH_SHARE(share, bend += share.slope * (share.node.w + dot(blend.xyz, share.offset) - distance +
-                                                     dot(share.node.xyz - blend.xyz, off_centre.xyz));)
+        FOR_EACH_SHARE(share, bend += share.slope * (share.node.w + dot(blend.xyz, share.offset) - plain + dot(share.node.xyz - blend.xyz, off_centre.xyz) +
+                                                     restored * (dot(share.node.xyz - blend.xyz, share.offset - off_centre.xyz) + bulge));)
     }
     return (Surface){blend.xyz + per_weight * bend, distance / params->inverse_field_cell};
 }

@@ -1,13 +1,21 @@
 // The distance to a shape, in that shape's own frame.
 #include "solids/field.cl"
 
+// Two surfaces blend where their distances differ by less than this.
+INLINE float blend_width(Surface a, Surface b, float rounding) { return rounding * fmin(1.0f - dot(a.normal, b.normal), 1.0f); }
+
+// The share that `a` has in the blend.
+INLINE float share_in_blend(Surface a, Surface b, float rounding) {
+    float width = blend_width(a, b, rounding), lead = b.distance - a.distance;
+    return fabs(lead) < width ? 0.5f + 0.5f * lead / width : lead >= 0.0f ? 1.0f : 0.0f;
+}
+
 // The nearer of two surfaces. Within `rounding` of a corner between them it is a little nearer than
 // either, which stands for the second wall and leaves no crease for particles to chatter in.
 INLINE Surface nearer(Surface a, Surface b, float rounding) {
-    float width = rounding * fmin(1.0f - dot(a.normal, b.normal), 1.0f), lead = b.distance - a.distance;
-    if (fabs(lead) >= width) return lead >= 0.0f ? a : b;
-    float share = 0.5f + 0.5f * lead / width;
-    return (Surface){b.normal + share * (a.normal - b.normal), b.distance - share * (lead + width * (1.0f - share))};
+    float share = share_in_blend(a, b, rounding), lead = b.distance - a.distance;
+    if (share == 1.0f || share == 0.0f) return share == 1.0f ? a : b;
+    return (Surface){b.normal + share * (a.normal - b.normal), b.distance - share * (lead + blend_width(a, b, rounding) * (1.0f - share))};
 }
 
 // A shape bounded by up to three faces at right angles, given the distance beyond each. A hollow
@@ -44,6 +52,9 @@ INLINE Surface surface_of(global const Form *form, float3 point, float rounding,
     } else {
         // A sphere is a cylinder with no axis.
         a = round_face(offset - dot(offset, axis) * axis, form->radius);
+        float of_first_layer = form->radius + (form->hollow ? -0.5f : 0.5f) * params->spacing;
+        float curvatures = (form->kind == FORM_CYLINDER ? 1.0f : 2.0f) / at_least(of_first_layer, params->spacing);
+        if (rounding > 0.0f) a.distance -= LAYERING * params->spacing * params->spacing * curvatures;
         if (form->kind == FORM_CYLINDER) b = slab(offset, axis, form->half_length);
     }
     return between_faces(a, b, c, form->hollow, rounding);

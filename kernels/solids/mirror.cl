@@ -6,24 +6,44 @@
 #include "neighbours/pairs.cl"
 #include "solids/forms.cl"
 
-// The normal and the distance of the solids around `point`, and which is the nearest.
-INLINE float4 locate(float3 point, bool exact, uchar *nearest, const World *world, const Params *params) {
+// The solids around a point.
+typedef struct {
+    float4 surface;  // Their normal and their distance.
+    uchar nearest, second;
+    float3 by_others;  // The part of that normal which is not the nearest one's.
+} Surround;
+
+INLINE Surround solids_around(float3 point, bool exact, const World *world, const Params *params) {
     Surface all = NO_SURFACE;
-    float least = params->h, rounding = CORNER_ROUNDING * params->spacing;
-    *nearest = NO_SOLID;
+    float least = params->h, next = params->h, rounding = CORNER_ROUNDING * params->spacing;
+    Surround found = {(float4)((float3)(0.0f), 1e3f * params->h), NO_SOLID, NO_SOLID, (float3)(0.0f)};
     for (uint solid = 0; solid < params->solid_count; solid++) {
         Surface surface = surface_at(solid, point, rounding, exact, world, params);
         if (surface.distance >= params->h) continue;
+        float kept = share_in_blend(all, surface, rounding);
+        if (surface.distance < least) {
+            found.by_others = kept * all.normal;
+            found.second = found.nearest, next = least;
+            found.nearest = solid, least = surface.distance;
+        } else {
+            found.by_others = kept * found.by_others + (1.0f - kept) * surface.normal;
+            if (surface.distance < next) found.second = solid, next = surface.distance;
+        }
         all = nearer(all, surface, rounding);
-        if (surface.distance < least) *nearest = solid, least = surface.distance;
     }
-    if (*nearest == NO_SOLID) return (float4)((float3)(0.0f), 1e3f * params->h);
+    if (found.nearest == NO_SOLID) return found;
     // In a tight corner the distance may fall below 0. This keeps it positive, with no kink, and leaves the layer at an
     // open wall alone: a percent of error in that layer's distance would set still water flowing along the wall.
-    float softened = LEAST_MARGIN * params->spacing;
-    if (all.distance >= softened) return (float4)(all.normal, all.distance);
-    float share = softened / (2.0f * softened - all.distance);
-    return share * (float4)(share * all.normal, softened);
+    float softened = LEAST_MARGIN * params->spacing, share = all.distance < softened ? softened / (2.0f * softened - all.distance) : 1.0f;
+    found.surface = (float4)(share * share * all.normal, all.distance < softened ? share * softened : all.distance);
+    found.by_others *= share * share;
+    return found;
+}
+
+INLINE float4 locate(float3 point, uchar *nearest, const World *world, const Params *params) {
+    Surround found = solids_around(point, false, world, params);
+    *nearest = found.nearest;
+    return found.surface;
 }
 
 // Where walls meet, the blend of their normals is shorter than 1.
@@ -111,7 +131,7 @@ INLINE float3 turn_of_normal(float3 point, float3 normal, float3 way, const Worl
     float length = native_sqrt(length_squared(way)), nudge = 0.02f * params->spacing;
     if (length == 0.0f) return 0.0f;
     uchar nearest;
-    float3 there = locate(point + way * (nudge / length), false, &nearest, world, params).xyz;
+    float3 there = locate(point + way * (nudge / length), &nearest, world, params).xyz;
     // A crease in a shape has no gradient.
     return length_squared(there - normal) < 0.04f ? (there - normal) * (length / nudge) : (float3)(0.0f);
 }

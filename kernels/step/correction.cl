@@ -15,7 +15,7 @@
 #define VIOLENT 0.15f
 
 // The same for a pressure that is solved for. It is noisier, so less of it keeps order.
-#define VIOLENT_IF_SOLVED 0.125f
+#define VIOLENT_IF_SOLVED 0.1f
 
 // The correction is gone at this Σ slope · misfit: in a hollow, at a radius of about 7 spacings.
 #define MOST_MISFIT 0.2f

@@ -193,17 +193,19 @@ INLINE Beside solid_beside(uint solid, float3 point, float4 surface, float3 weig
     return (Beside){surface, velocity, xyz(world->bodies[solid].pose.spin), slip_of(solid, world, params), toward, is_smooth, 0.0f, (float3)(0.0f), (float3)(0.0f), 0.0f, 0.0f};
 }
 
-// The solid's push on the particle, whose reaction it takes.
+// The solids' push on the particle, whose reaction they take. Between two, each takes the part along its own normal.
 INLINE float3 exchange_push(uint solid, uint i, float3 point, Beside beside, float step, const World *world,
                             const Params *params) {
-    uchar nearest;
-    float3 push = beside.push * locate(point, true, &nearest, world, params).xyz + beside.drag +
-                  turn_of_normal(point, beside.surface.xyz, beside.by_normal, world, params);
+    Surround around = solids_around(point, true, world, params);
+    float3 push = beside.push * around.surface.xyz + beside.drag + turn_of_normal(point, beside.surface.xyz, beside.by_normal, world, params);
     float per_step = step * params->slope_scale;
     // A longer step than sound allows is taken in iterations, none of which is stiffer than that one.
-    float squeeze = fmin(step, params->sound_step) * params->slope_scale * params->inverse_ro0 * beside.squeeze;
-    push_back(solid, i, point, per_step * push, beside.surface.xyz, params->k * squeeze * squeeze,
-              per_step * beside.stickiness, world, params);
+    float squeeze = fmin(step, params->sound_step) * params->slope_scale * params->inverse_ro0 * beside.squeeze, stiff = params->k * squeeze * squeeze;
+    // The shift may have brought the particle nearer to the second.
+    uint other = around.nearest == solid ? around.second : around.nearest;
+    float3 part = other == NO_SOLID ? (float3)(0.0f) : other == around.second ? around.by_others : around.surface.xyz - around.by_others;
+    if (length_squared(part) > 0.0f) push_back(other, i, point, per_step * beside.push * part, part, stiff, 0.0f, world, params);
+    push_back(solid, i, point, per_step * (push - beside.push * part), beside.surface.xyz - part, stiff, per_step * beside.stickiness, world, params);
     return push;
 }
 

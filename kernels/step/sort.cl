@@ -32,7 +32,7 @@ kernel void reorder(const Params params, const Grid grid, global const Status *s
 #if OBJECTS
     const World world = WORLD;
     uchar nearest;
-    surface[slot] = locate(position[i].xyz, false, &nearest, &world, &params);
+    surface[slot] = locate(position[i].xyz, &nearest, &world, &params);
     nearest_solid[slot] = nearest;
 #endif
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::MAX_SECONDS;
-use super::fields::{Fields, Key};
+use super::fields::Fields;
 use super::motion::rotation;
 use super::path::{self, Rates, Waypoint};
 use super::table::{Column, MAX_FILE_BYTES, TOO_LONG, Table};
 use crate::error::Result;
-use crate::param::{COORDINATE, Kind, Range};
+use crate::param::{COORDINATE, Range};
 use crate::text;
 
 /// Between waypoints a solid turns about one axis by the shortest way, so a larger turn is cut up.

@@ -303,8 +303,8 @@ fn a_ball_sinks_through_oil_at_stokess_speed() {
     let walls = (1.0 - 2.105 * width + 2.0865 * width.powi(3) - 1.7068 * width.powi(5))
         / (1.0 - 0.75857 * width.powi(5));
     let exact = walls * 2.0 / 9.0 * 150.0 * 9.81 * radius * radius / 0.373;
-    let [early, late] = [0.2, 0.6].map(|time| pose_at(&mut session, 0, time).center.y);
-    assert_within("a ball's speed in oil", (early - late) / 0.4 / exact - 1.0, 0.15);
+    let [early, late] = [0.2, 0.45].map(|time| pose_at(&mut session, 0, time).center.y);
+    assert_within("a ball's speed in oil", (early - late) / 0.25 / exact - 1.0, 0.15);
 }
 
 #[test]
@@ -410,5 +410,30 @@ fn a_floating_box_heaves_and_rolls_with_the_periods_of_its_buoyancy_and_its_spri
             0.05,
         );
         assert_within("the period of roll", rolls / (2.0 * PI * (inertia / roll).sqrt()) - 1.0, 0.05);
+    }
+}
+
+/// They are six particles across. With a percent of their weight to spare they would go 3 cm.
+#[test]
+fn round_and_tilted_bodies_of_the_liquids_density_stay_where_they_are() {
+    let surface = undine::geometry::Shape::Sphere { center: DVec3::ZERO, radius: 0.06 }.surface();
+    let corners = Vec::from_iter(surface.mesh.triangles().flatten().map(DVec3::into));
+    let ball = temporary(
+        "ball.obj",
+        &obj(&corners, &Vec::from_iter((0..corners.len() / 3).map(|n| vec![3 * n, 3 * n + 1, 3 * n + 2]))),
+    );
+    for shape in [
+        "center = [0.143, 0.2, 0.138], radius = 0.06",
+        &format!("file = {:?}, position = [0.143, 0.2, 0.138]", ball.path()),
+        "min = [0.083, 0.14, 0.078], max = [0.203, 0.26, 0.198], rotation = [20, 30, 0]",
+    ] {
+        let text = format!(
+            "domain.max = [0.28, 0.46, 0.28]\nfluid.spacing = 0.02\nfill = [{{ max = [1, 0.4, 1] }}]\nsolid = [{{ {shape}, density = 1000 }}]"
+        );
+        assert_within(
+            "a neutral body's rise, m",
+            pose_at(&mut session(&text, &[]), 0, 1.5).center.y - 0.2,
+            0.03,
+        );
     }
 }

@@ -52,6 +52,19 @@ fn a_thin_cup_that_stands_on_the_floor_bears_all_of_its_water() {
 }
 
 #[test]
+fn two_solids_that_touch_each_bear_the_pressure_on_their_own_faces() {
+    let text = "domain.max = [0.32, 0.4, 0.32]\nfluid.spacing = 0.02\nfill = [{ max = [1, 0.32, 1] }]\n\
+                solid = [{ min = [-1, -1, -1], max = [1, 0.04, 1] }, { name = 'block', min = [0.08, 0.04, 0.08], max = [0.24, 0.12, 0.24] }]\n\
+                probe = [{ kind = 'force', solid = 'block' }]";
+    let force = mean(rows_of(text, &[], 0.5).iter().map(|row| row[2]));
+    assert_within(
+        "the force on a block, over that on its top",
+        -force / (9810.0 * 0.2 * 0.16 * 0.16) - 1.0,
+        0.025,
+    );
+}
+
+#[test]
 fn the_liquids_momentum_changes_by_gravity_and_the_probed_forces_in_random_scenes() {
     let mut random = fastrand::Rng::with_seed(16);
     for liquid in [

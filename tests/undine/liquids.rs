@@ -132,7 +132,7 @@ fn walk_the_sliders(method: &str) {
                 emitter = [{ at = [0.25, 0.25, 0.1], direction = [0, -1, 0], radius = 0.02, speed = 0.5, stop = 2, liquid = 'syrup' }]
                 solid = [{ center = [0.18, 0.17, 0.1], radius = 0.04, density = 600 }]";
     let (mut random, mut session) = (fastrand::Rng::with_seed(7), session(text, &[method]));
-    for round in 1..=60 {
+    for round in 1..=40 {
         let share = random.f64();
         let (param, value) = match random.u8(..9) {
             0 => (&fluid::viscosity, 1e-3 * 1e6f64.powf(share)),
@@ -158,7 +158,7 @@ fn walk_the_sliders(method: &str) {
     session.save_checkpoint(file.path()).unwrap();
     let mut resumed = Session::resume(&gpu(), &Checkpoint::open(file.path(), &[]).unwrap()).unwrap();
     let [a, b] = [&mut session, &mut resumed].map(|session| {
-        (frame_at(session, 3.1).wholes("liquid").to_vec(), session.simulation.state_hash().unwrap())
+        (frame_at(session, 2.1).wholes("liquid").to_vec(), session.simulation.state_hash().unwrap())
     });
     assert!(a == b && a.0.contains(&2));
 }

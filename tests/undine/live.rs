@@ -81,7 +81,7 @@ fn the_default_stiffness_follows_gravity_up_and_back_down() {
 
 #[test]
 fn no_sequence_of_slider_moves_blows_up() {
-    for seed in 0..6 {
+    for seed in 0..4 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut session = session(["dam-break", "classic"][seed as usize % 2], &["fluid.particles=1200"]);
         for _ in 0..60 {

@@ -9,7 +9,7 @@ const G: f64 = 9.81;
 /// Water 20 spacings deep, after the time that 3 s is at a depth of 0.3 m.
 fn still_water(scale: f64) {
     let (depth, spacing) = (0.3 * scale, 0.015 * scale);
-    let size = [0.6, 0.5, 0.3].map(|side| side * scale);
+    let size = [0.3, 0.5, 0.21].map(|side| side * scale);
     let text = format!(
         "domain.max = {size:?}\nfluid.spacing = {spacing}\n[[fill]]\nmax = [{}, {depth}, {}]",
         size[0], size[2]

@@ -25,11 +25,11 @@ INLINE float4 liquid_at(float3 wanted, float3 inward, float share_of_kick, NEIGH
                         local float4 *shared, const World *world, const Params *params) {
     wanted = into_tank(wanted, 0.0f, params);
     uchar solid = NO_SOLID, other_solid;
-    float4 wall = OBJECTS ? locate(wanted + inward, false, &solid, world, params) : (float4)(0.0f);
+    float4 wall = OBJECTS ? locate(wanted + inward, &solid, world, params) : (float4)(0.0f);
     float3 shift = inward + way_off(wall, params);
     wall.xyz = unit(wall.xyz);
     // Out of a corner, one such move leaves it short of each wall.
-    float4 there = OBJECTS ? locate(wanted + shift, false, &other_solid, world, params) : wall;
+    float4 there = OBJECTS ? locate(wanted + shift, &other_solid, world, params) : wall;
     if (is_in_corner(there) && dot(unit(there.xyz), wall.xyz) > 0.0f) shift += way_off(there, params);
     float3 point = into_tank(wanted + shift, 0.0f, params);
     float3 gradient = params->ro0 * apparent_gravity(point, (float3)(0.0f), status);
