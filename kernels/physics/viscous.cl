@@ -44,13 +44,13 @@ INLINE void add_drag(Drag *drag, Image image, uint i, float4 own, float viscosit
             float4 wall = (float4)(image.flip, 1.0f) * surface[i];
             Lanes4 other_wall = load_lanes(surface, pair.index);
             weight *= visibility_of(pair.offset, wall, other_wall, params).seen;
-            // The drag goes by how fast the image's own distance grows, and acts along that distance's gradient. It then only
+            // The drag goes by how fast the distance to a flat wall's image grows, and acts along that distance's gradient. It then only
             // ever takes energy, on any curve. Each velocity counts from the solid's at its own place.
             Lanes3 offset = flat_image_offset(pair, wall, other_wall), past = broadcast(velocity - image.flip * solid_velocity);
             Lanes3 from_other = add_scaled(pair.offset, -2.0f * wall.w, (Lanes3){other_wall.x, other_wall.y, other_wall.z});
             Lanes3 turning = times_each(image.flip, cross3(broadcast(spin), times_each(image.flip, pair.offset)));
             lanes parting = dot3(offset, past) - slip * dot3(from_other, add_scaled(add_scaled(past, -1.0f, relative), 1.0f, turning));
-            lanes distance_squared = pair.distance_squared + 4.0f * wall.w * other_wall.w;
+            lanes distance_squared = image_distance_squared(pair, wall, other_wall);
             solid = add_scaled(solid, weight * drag_per_length(parting, distance_squared, params), offset);
             stickiness -= weight * drag_per_length(distance_squared, distance_squared, params);
         }

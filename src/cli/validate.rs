@@ -117,7 +117,10 @@ fn line(Check { what, error, least, limit, unit, passed }: &Check) -> String {
     let (figure, limits) = if *least == -limit {
         (format!("{error:+.digits$} {unit}"), format!("±{limit} {unit}"))
     } else {
-        (format!("{error:.digits$} {unit}"), format!("{least} to {limit} {unit}"))
+        (
+            format!("{error:.digits$} {unit}"),
+            format!("{least} to {} {unit}", crate::text::significant(*limit, 4)),
+        )
     };
     let figure = if error.is_nan() { "never" } else { &figure };
     format!("\n  {what:<30} {figure:>10}   limit {limits:<16} {}", if *passed { "ok" } else { "OVER" })
