@@ -51,7 +51,7 @@ kernel void emit(const Params params, NEIGHBOUR_ARGUMENTS, global const Status *
     velocity[slot] = (float4)(nozzles[n].speed * direction, params.ro0);
     most_pressure[slot] = most_pressure_at(point, emitters, nozzles, &params);
     if (phase) phase[slot] = new_phase(emitter.liquid, emitter.dye, liquids);
-    // Any solid will do: it only makes the first drift look for them.
+    // This makes the first drift look for solids. If there are none, it names a drain.
     if (OBJECTS) nearest_solid[slot] = 0;
     id[slot] = is_blocked ? REMOVED : nozzles[n].first_id + site;
 }

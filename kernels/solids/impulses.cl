@@ -69,7 +69,7 @@ INLINE void push_back(uint solid, uint particle, float3 point, float3 change, fl
 // The tank's walls have changed the momentum of a particle that is beside a `solid`, or NO_SOLID. Where that solid covers
 // the nearest wall, as the floor of a thin cup does, it takes the reaction.
 INLINE void push_wall_back(uint solid, uint particle, float3 point, float3 change, const World *world, const Params *params) {
-    if (OBJECTS && solid != NO_SOLID && length_squared(change) > 0.0f && (params->keeps_books || world->solids[solid].mass > 0.0f)) {
+    if (OBJECTS && solid < params->solid_count && length_squared(change) > 0.0f && (params->keeps_books || world->solids[solid].mass > 0.0f)) {
         float3 way = 0.5f * (walls_near(point, params).beyond - point), size = fabs(way);
         float3 on_wall = point + (size <= fmin(size.yzx, size.zxy) ? way : (float3)(0.0f));
         if (surface_at(solid, on_wall, 0.0f, false, world, params).distance < 0.5f * LEAST_MARGIN * params->spacing) {

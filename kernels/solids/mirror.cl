@@ -138,9 +138,9 @@ INLINE float3 turn_of_normal(float3 point, float3 normal, float3 way, const Worl
 
 // The particle's velocity less that of a neighbour's image. `own` is relative to the solid, and
 // `relative` to the neighbour itself.
-INLINE Lanes3 relative_to_image(float3 own, Lanes3 relative, Lanes3 normal, float slip) {
+INLINE Lanes3 relative_to_image(float3 own, Lanes3 relative, Lanes3 normal) {
     Lanes3 other = add_scaled(broadcast(own), -1.0f, relative);
-    return add_scaled(add_scaled(broadcast(own), -slip, other), (1.0f + slip) * dot3(other, normal), normal);
+    return add_scaled(relative, 2.0f * dot3(other, normal), normal);
 }
 
 // Of the solid, at its surface beside `point`.

@@ -135,7 +135,7 @@ INLINE void push_on(Sums *all, Image image, uint i, float viscosity, float relie
             Lanes3 offset = image_offset(pair, wall, other_wall);
             lanes distance_squared = image_distance_squared(pair, wall, other_wall), per_distance = fast_rsqrt(distance_squared);
             lanes image_slope = visibility.seen * smoothing_slope(distance_squared * per_distance, params);
-            lanes impact = count_pair(&mirrored, image_slope, offset, per_distance, relative_to_image(past_solid, closing, normal, 1.0f), pressure, relief, params);
+            lanes impact = count_pair(&mirrored, image_slope, offset, per_distance, relative_to_image(past_solid, closing, normal), pressure, relief, params);
             // The pressure pushes along the gradient of that distance. What depends on the offset is between the two
             // particles, and the rest is the solid's.
             lanes load = image_slope * pressure, bulge = bulge_of(pair, wall, other_wall), depths = wall.w + other_wall.w;

@@ -37,10 +37,10 @@ pub fn main(arguments: Arguments) -> Result<()> {
         "k": live.k,
         "bodies": Vec::from_iter(bodies.clone().map(|(name, body)| json!({ "name": name, "mass": body.mass, "volume": body.volume }))),
     });
-    let shapes = || model.scene.objects.iter().filter_map(|object| model.scene.shape_of(object.id));
-    let has_hills = shapes().any(|shape| matches!(shape, Shape::Terrain(_)));
-    let has_fields =
-        model.has_objects() && (has_hills || shapes().any(|shape| matches!(shape, Shape::Mesh(_))));
+    let mut shapes = model.scene.objects.iter().filter_map(|object| model.scene.shape_of(object.id));
+    let mut obstacles = model.scene.solids.iter().map(|solid| &solid.shape).chain(&model.scene.drains);
+    let has_hills = shapes.any(|shape| matches!(shape, Shape::Terrain(_)));
+    let has_fields = obstacles.any(|shape| matches!(shape, Shape::Mesh(_) | Shape::Terrain(_)));
     // Only a device can raise the hills, so the count takes them as flat.
     let about = if has_hills { "about " } else { "" };
     let emitted = if model.scene.emitters.is_empty() {

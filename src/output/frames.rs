@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::column::Column;
 use super::folder::Ledger;
-use super::{TableFile, particles, ply, surface};
+use super::{TableFile, particles, ply, solids, surface};
 use crate::error::Result;
 use crate::files::write_atomically;
 use crate::geometry::Bounds;
@@ -39,7 +39,7 @@ pub struct FrameFiles {
 /// `None` if that is not the name of a frame's file.
 pub fn frame_number(name: &str) -> Option<usize> {
     let (digits, _) = name.rsplit_once('_')?.1.split_once('.')?;
-    digits.parse().ok().filter(|_| digits.len() >= 4)
+    digits.parse().ok().filter(|_| digits.len() >= 4 && !name.starts_with(solids::PREFIX))
 }
 
 /// The stem and the extension of each file of a frame.

@@ -13,22 +13,25 @@ use crate::sim::Model;
 
 pub const DESCRIPTION: &str = "scene.json";
 
+/// Of each solid's mesh and columns.
+pub const PREFIX: &str = "solid_";
+
 /// Of a solid's name, so that a file's name stays within what file systems take.
 const MOST_LETTERS: usize = 48;
 
 /// Those of the first release.
 pub fn numbered_stems(count: usize) -> Vec<String> {
-    (0..count).map(|solid| format!("solid_{solid}")).collect()
+    (0..count).map(|solid| format!("{PREFIX}{solid}")).collect()
 }
 
-/// What each solid's mesh and columns are called. They differ even where case does not count.
+/// What each solid's mesh and columns are called. They are in lower case, as all results are, and all differ.
 pub fn stems(scene: &Scene) -> Vec<String> {
     let mut taken = HashSet::new();
     let stem = |(number, solid): (usize, &Solid)| {
         let name = solid.name.strip_prefix("solid.").unwrap_or(&solid.name).chars().take(MOST_LETTERS);
         let plain = name.map(|letter| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' });
-        let mut stem = format!("solid_{}", String::from_iter(plain));
-        while !taken.insert(stem.to_lowercase()) {
+        let mut stem = format!("{PREFIX}{}", String::from_iter(plain).to_lowercase());
+        while !taken.insert(stem.clone()) {
             stem = format!("{stem}_{number}");
         }
         stem

@@ -339,6 +339,15 @@ fn a_file_put_in_the_place_of_a_result_is_the_users() {
 }
 
 #[test]
+fn a_solid_whose_name_ends_in_a_number_is_no_frame() {
+    let folder = Folder::new();
+    folder.write("config.toml", &SCENE.replace("{ center", "{ name = 'DTMB 5415', center"));
+    folder.run("run --seconds 0.05 --out a");
+    folder.run("resume a/checkpoint.undine --seconds 0.1 --out a");
+    assert!(["a/solid_dtmb_5415.ply", "a/particles_0003.vtk"].iter().all(|name| folder.path(name).exists()));
+}
+
+#[test]
 fn a_link_is_not_the_folders_own_file() {
     let folder = Folder::new();
     folder.run("run --seconds 0.05 --out e");
@@ -416,7 +425,7 @@ fn files_and_columns_have_the_solids_names_as_far_as_any_file_system_takes_them(
     folder.write("config.toml", &format!("fluid.particles = 200\nsolid = [{}]", solids.join(", ")));
     folder.run("run --seconds 0 --out a");
     let (files, poses) = (folder.files("a"), folder.read("a/poses.csv"));
-    for stem in ["Boat", "boat_1", "___a_b__1", "3", "4", &"ü".repeat(48)] {
+    for stem in ["boat", "boat_1", "___a_b__1", "3", "4", &"ü".repeat(48)] {
         assert!(
             files.contains_key(&format!("solid_{stem}.ply"))
                 && poses.contains(&format!("\"solid_{stem}.qw\"")),

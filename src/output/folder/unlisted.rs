@@ -12,7 +12,7 @@ use super::{CHECKPOINT, Entry, MAX_BYTES, PROBES, SCENE, TITLES};
 use crate::files;
 use crate::output::archive;
 use crate::output::frames::{self, POSES, SERIES};
-use crate::output::solids::DESCRIPTION;
+use crate::output::solids::{DESCRIPTION, PREFIX};
 use crate::scene::{Location, Scene, SceneSource};
 
 /// In a checkpoint of format 1, as the first release wrote it.
@@ -106,7 +106,12 @@ impl Traces<'_> {
         let (mut fixed, mut names) = (BTreeSet::from([DESCRIPTION.into()]), BTreeSet::from([SERIES.into()]));
         for output in [at_start, at_end] {
             let mesh_format = output["mesh_format"].as_str().unwrap_or_default();
-            fixed.extend(stems.iter().map(|stem| format!("{stem}.{mesh_format}")));
+            fixed.extend(
+                stems
+                    .iter()
+                    .filter(|stem| stem.starts_with(PREFIX))
+                    .map(|stem| format!("{stem}.{mesh_format}")),
+            );
             for (stem, extension) in series(output, about) {
                 names.extend((0..count).map(|number| frames::name(stem, number, extension)));
             }

@@ -236,10 +236,11 @@ impl Lattice {
         let Some(fill) = scene.fills.first().filter(|_| obstacles.has_containers() && count > 0) else {
             return;
         };
+        let Some(volume) = obstacles.finer_volume(count) else { return };
         let mut full = scene.clone();
         full.fills = vec![Fill { shape: Shape::Box(self.room), amount: None, ..fill.clone() }];
         if (Self { levels: vec![f64::INFINITY], ..self.clone() }).count(&full).0 == count {
-            self.spacing = SPACE.side(obstacles.volume_of_room() / count as f64);
+            self.spacing = SPACE.side(volume / count as f64);
         }
     }
 

@@ -118,12 +118,14 @@ impl<'a> Obstacles<'a> {
             .all(|solid| !matches!(&solid.shape, Shape::Mesh(placed) if !placed.mesh.is_closed()))
     }
 
-    /// Whether all solids are sealed containers, in which this `volume` of liquid leaves less than a layer free. The particles
+    /// Whether all solids are sealed containers, in which this `volume` of liquid leaves less free than one layer of a cube of it. The particles
     /// could not tell so thin a bubble from a stretch.
     pub fn hold_a_trace_of_air(&self, volume: f64, spacing: f64) -> bool {
         self.has_containers()
             && self.containers.len() == self.scene.solids.len()
             && self.are_sealed()
+            && self.scene.drains.is_empty()
+            && !self.scene.settings.domain.open.contains(&true)
             && self.volume_of_room() - volume < spacing * volume / SPACE.side(volume)
     }
 
@@ -131,8 +133,14 @@ impl<'a> Obstacles<'a> {
         !self.containers.is_empty()
     }
 
+    /// [`Self::volume_of_room`], if its lines measure that better than a lattice does that has `count` points in it.
+    pub fn finer_volume(&self, count: u64) -> Option<f64> {
+        let volume = self.volume_of_room();
+        (LINES as f64 * volume / self.room(0.0).volume() > SPACE.side(count as f64).powi(2)).then_some(volume)
+    }
+
     /// What the solids leave for liquid at the start, m³.
-    pub fn volume_of_room(&self) -> f64 {
+    fn volume_of_room(&self) -> f64 {
         let room = self.room(0.0);
         let free =
             room.lines_along(1, LINES).flat_map(|line| gaps(self.blocked(line), room.min.y..room.max.y));
