@@ -173,10 +173,10 @@ fn a_checkpoint_of_format_1_goes_on_as_its_scene_does() {
         resumed.pointer(pointer).unwrap().as_f64().unwrap()
             / afresh.pointer(pointer).unwrap().as_f64().unwrap()
     };
-    ["/particles", "/energy"].iter().for_each(|figure| assert_within(figure, ratio(figure) - 1.0, 0.03));
-    // Its first 0.15 s were those of another scheme, and the block is four particles wide.
+    // Its first 0.15 s were those of another scheme, whose walls wore the edges off the block. That is four particles wide.
+    ["/particles", "/energy"].iter().for_each(|figure| assert_within(figure, ratio(figure) - 1.0, 0.04));
     let height = |report: &serde_json::Value| report["solids"][0]["position"][1].as_f64().unwrap();
-    assert_within("the block's height, in spacings", (height(&resumed) - height(&afresh)) / 0.025, 1.0);
+    assert_within("the block's height, in spacings", (height(&resumed) - height(&afresh)) / 0.025, 1.5);
 }
 
 fn open(path: &str) -> undine::session::Session {

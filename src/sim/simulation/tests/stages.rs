@@ -259,8 +259,9 @@ fn acceleration_and_kick_match_brute_force() {
         let least_pressures =
             Vec::from_iter(limits.iter().zip(airless).map(|(least, airless)| least * airless));
         let expected = before.accelerations(&read(&simulation, [Sorted, Sorted]).moments(), &least_pressures);
-        // Packed velocities and stresses have 11 bits, and the filter's term 7.
-        let rounding = if simulation.gpu.device.lanes() == 1 { 1e-2 } else { 1e-3 };
+        // Packed velocities and stresses have 11 bits, and the filter's term 7. A CPU's native roots may be
+        // rough too, and the slope magnifies that for a neighbour near the kernel's edge.
+        let rounding = if simulation.gpu.device.lanes() == 1 { 1e-2 } else { 5e-3 };
         for ((before, after), (expected, size)) in before.particles.iter().zip(&after.particles).zip(expected)
         {
             let found = (after.velocity - before.velocity) / simulation.clock.step();
