@@ -13,13 +13,17 @@ fn a_dam_break_holds_its_compression_gains_no_energy_and_ignores_batches() {
         let (mut watched, mut unwatched) = (start(), start());
         let whole = |summary: Summary| summary.energy + summary.elastic_energy;
         let energy = whole(watched.simulation.summary().unwrap());
-        let (mut squeezed, mut gained, mut hash_when_watched) = (Vec::new(), 0.0f64, None);
-        unwatched.run_to(0.01 * 30.0).unwrap();
+        let (mut squeezed, mut gained) = (Vec::new(), 0.0f64);
         for frame in 1..=100 {
-            watched.run_to(0.01 * f64::from(frame)).unwrap();
+            let time = 0.01 * f64::from(frame);
+            watched.run_to(time).unwrap();
             let summary = watched.simulation.summary().unwrap();
             if frame == 30 {
-                hash_when_watched = Some(watched.simulation.state_hash().unwrap());
+                unwatched.run_to(time).unwrap();
+                assert_eq!(
+                    watched.simulation.state_hash().unwrap(),
+                    unwatched.simulation.state_hash().unwrap()
+                );
             }
             squeezed.push(summary.mean_compression / compression);
             gained = gained.max(whole(summary) / energy - 1.0);
@@ -28,7 +32,6 @@ fn a_dam_break_holds_its_compression_gains_no_energy_and_ignores_batches() {
         squeezed.sort_by(f64::total_cmp);
         assert_within("compression in 97 frames of 100, over that allowed", squeezed[96], 1.0);
         assert_within("gain of energy", gained, 0.01);
-        assert_eq!(hash_when_watched, Some(unwatched.simulation.state_hash().unwrap()));
     }
 }
 
